@@ -1,0 +1,79 @@
+/* The identity of source functions and of the places where decisions are taken.
+ * Identities derive from names and structure, never from lines or stamps, so they
+ * survive comments and reformatting. Everything lives in the compiler's arena. */
+#ifndef INLAY_SITE_H
+#define INLAY_SITE_H
+#include "compiler/support/compiler.h"
+#include "compiler/support/map.h"
+
+typedef enum { SITE_CALL, SITE_LOOP, SITE_ALLOC } SiteKind;
+
+typedef enum {
+    DEFINITION_UNIT, /* the unit's own initialisation code */
+    DEFINITION_FUNCTION,
+    DEFINITION_VALUE,
+    DEFINITION_MODULE,
+    DEFINITION_TYPE,
+    DEFINITION_INTERFACE,
+} DefinitionKind;
+
+typedef VEC(const Symbol *) Symbols;
+
+/* A named piece of source: the owner of sites, and a possible cause of a flip. */
+typedef struct Definition {
+    DefinitionKind kind;
+    /* Its path as people write it: "Main.run.go", "List.map", "Main.run.(fun)". Later
+     * namesakes of the same kind in a unit get "#2", "#3". */
+    const Symbol *name;
+    const struct Definition *parent; /* NULL at the top of a unit, and once imported */
+    Loc loc;
+    /* Of its source and attributes, without layout, comments, local names, its own name,
+     * or the bodies of the definitions nested in it. */
+    uint64_t hash;
+    Symbols uses;            /* the other definitions that it names: values, modules, types */
+    uint32_t site_counts[3]; /* by SiteKind */
+} Definition;
+
+typedef VEC(Definition *) Definitions;
+
+/* The `ordinal`th call, loop or allocation in the source of `owner`. */
+typedef struct {
+    const Definition *owner;
+    SiteKind kind;
+    uint32_t ordinal;
+    Loc loc;
+    uint64_t id; /* of the owner's name, the kind and the ordinal */
+} Site;
+
+/* One copy of a site: `via` is the inlined or specialised call that brought it here,
+ * itself a copy, and NULL in the source function. Interned, so compare with ==. */
+typedef struct Origin {
+    const Site *site;
+    const struct Origin *via;
+    uint64_t id;    /* of the whole chain; the log's `id` */
+    uint32_t depth; /* the length of `via` */
+} Origin;
+
+/* A zeroed table with its `compiler` set is ready. */
+typedef struct {
+    Compiler *compiler;
+    Definitions definitions; /* those of this unit, in source order */
+    Map namesakes;
+    Map origins;
+} SiteTable;
+
+/* Adds `parent`.`name` to this unit. With no parent, `name` is the whole path. */
+Definition *definition_new(SiteTable *table, DefinitionKind kind, const Definition *parent,
+                           const Symbol *name, Loc loc, uint64_t hash);
+
+/* The owner's next site of this kind. */
+const Site *site_new(SiteTable *table, Definition *owner, SiteKind kind, Loc loc);
+/* A site whose ordinal is known, as when it is read from a .cmx. */
+const Site *site_at(SiteTable *table, const Definition *owner, SiteKind kind, uint32_t ordinal,
+                    Loc loc);
+
+const Origin *origin_of(SiteTable *table, const Site *site, const Origin *via);
+/* Where `inner` stands once its function is inlined at `call`, which may be NULL. */
+const Origin *origin_through(SiteTable *table, const Origin *inner, const Origin *call);
+
+#endif

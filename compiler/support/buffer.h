@@ -1,0 +1,35 @@
+/* A growable run of bytes on the C heap, for text and binary output alike. A zeroed
+ * Buffer is empty; its owner frees it. Exhaustion ends the process. */
+#ifndef INLAY_BUFFER_H
+#define INLAY_BUFFER_H
+#include "compiler/support/base.h"
+
+#include <stdarg.h>
+
+typedef struct {
+    char *data;
+    size_t length, capacity;
+} Buffer;
+
+/* Makes room for `extra` more bytes. */
+void buffer_reserve(Buffer *buffer, size_t extra);
+
+static inline void buffer_add_char(Buffer *buffer, char c)
+{
+    if (buffer->length == buffer->capacity)
+        buffer_reserve(buffer, 1);
+    buffer->data[buffer->length++] = c;
+}
+
+void buffer_add(Buffer *buffer, const void *data, size_t length);
+void buffer_add_text(Buffer *buffer, const char *text);
+/* In decimal, much faster than buffer_format. */
+void buffer_add_int(Buffer *buffer, int64_t number);
+void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+void buffer_vformat(Buffer *buffer, const char *format, va_list arguments);
+
+/* The contents, NUL-terminated; valid until the next change. */
+const char *buffer_text(Buffer *buffer);
+void buffer_free(Buffer *buffer);
+
+#endif

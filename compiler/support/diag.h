@@ -1,0 +1,41 @@
+/* Errors and warnings in OCaml's layout: the location, the quoted line, the message.
+ * They gather in `output`, which the driver prints. An error jumps to `escape`, the
+ * one landing point, so whatever a pass allocates must belong to an arena. */
+#ifndef INLAY_DIAG_H
+#define INLAY_DIAG_H
+#include "compiler/support/buffer.h"
+#include "compiler/support/file.h"
+#include "compiler/support/loc.h"
+
+#include <setjmp.h>
+
+/* Bit N stands for OCaml's warning N. Passes save and restore it around [@warning]. */
+typedef struct {
+    uint64_t enabled[2];
+    uint64_t fatal[2];
+} WarningState;
+
+typedef struct {
+    jmp_buf escape;
+    Buffer output;
+    WarningState warnings;
+    bool failed; /* an error or a fatal warning was reported */
+    const Symbol *source_name;
+    Bytes source; /* quoted by messages located in `source_name` */
+} Diag;
+
+_Noreturn void diag_fail(Diag *diag, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+/* As diag_fail, followed by a second quoted location with its own text. */
+_Noreturn void diag_fail_with_note(Diag *diag, Loc loc, const char *message, Loc note_loc,
+                                   const char *note);
+
+/* `number` is OCaml's. Does nothing when that warning is off. */
+void diag_warn(Diag *diag, int number, Loc loc, const char *format, ...) PRINTF_LIKE(4, 5);
+bool diag_warning_enabled(const Diag *diag, int number);
+
+/* OCaml's defaults. */
+WarningState warnings_default(void);
+/* Applies the argument of -w, or of -warn-error when `fatal`. False if malformed. */
+bool warnings_parse(WarningState *state, const char *specification, bool fatal);
+
+#endif

@@ -1,0 +1,19 @@
+/* Whole-file input and output. Failure returns false with errno set. */
+#ifndef INLAY_FILE_H
+#define INLAY_FILE_H
+#include "compiler/support/arena.h"
+
+typedef struct {
+    const char *data;
+    size_t length;
+} Bytes;
+
+/* The contents are followed by a NUL that `length` does not count. */
+bool file_read(Arena *arena, const char *path, Bytes *contents);
+
+/* Readers see the old file or the whole new one, and a failure leaves nothing behind. */
+bool file_write(const char *path, const void *data, size_t length);
+
+bool file_exists(const char *path);
+
+#endif
