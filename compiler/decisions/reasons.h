@@ -4,21 +4,35 @@
 #define INLAY_REASONS_H
 #include "compiler/support/base.h"
 
+#define SITE_KINDS(X) \
+    X(CALL, "call") \
+    X(LOOP, "loop") \
+    X(ALLOC, "alloc")
+
+/* A "unit" is the unit's own initialisation code. */
+#define DEFINITION_KINDS(X) \
+    X(UNIT, "unit") \
+    X(FUNCTION, "function") \
+    X(VALUE, "value") \
+    X(MODULE, "module") \
+    X(TYPE, "type") \
+    X(INTERFACE, "interface")
+
 #define PASSES(X) \
     X(SIMPLIF, "simplif") \
     X(CLOSURE_CONVERSION, "closure_conversion") \
     X(SIMPLIFY, "simplify")
 
 #define OUTCOMES(X) \
-    X(INLINED, "inlined") \
-    X(SPECIALISED, "specialised") \
-    X(NOT_INLINED, "not_inlined") \
-    X(LOOPIFIED, "loopified") \
-    X(NOT_LOOPIFIED, "not_loopified") \
-    X(REMOVED, "removed") \
-    X(STATIC, "static") \
-    X(STACK, "stack") \
-    X(HEAP, "heap")
+    X(INLINED, "inlined", SITE_CALL) \
+    X(SPECIALISED, "specialised", SITE_CALL) \
+    X(NOT_INLINED, "not_inlined", SITE_CALL) \
+    X(LOOPIFIED, "loopified", SITE_LOOP) \
+    X(NOT_LOOPIFIED, "not_loopified", SITE_LOOP) \
+    X(REMOVED, "removed", SITE_ALLOC) \
+    X(STATIC, "static", SITE_ALLOC) \
+    X(STACK, "stack", SITE_ALLOC) \
+    X(HEAP, "heap", SITE_ALLOC)
 
 /* The classes of operation whose removal earns a benefit: name, key, policy field. */
 #define SAVINGS(X) \
@@ -92,11 +106,20 @@
 
 #define REASONS(X) CALL_REASONS(X) LOOP_REASONS(X) ALLOC_REASONS(X)
 
+#define AS_ENUM(id, key) SITE_##id,
+typedef enum { SITE_KINDS(AS_ENUM) } SiteKind;
+#undef AS_ENUM
+enum { SITE_KIND_COUNT = SITE_ALLOC + 1 };
+
+#define AS_ENUM(id, key) DEFINITION_##id,
+typedef enum { DEFINITION_KINDS(AS_ENUM) } DefinitionKind;
+#undef AS_ENUM
+
 #define AS_ENUM(id, key) PASS_##id,
 typedef enum { PASSES(AS_ENUM) } Pass;
 #undef AS_ENUM
 
-#define AS_ENUM(id, key) OUTCOME_##id,
+#define AS_ENUM(id, key, kind) OUTCOME_##id,
 typedef enum { OUTCOMES(AS_ENUM) } Outcome;
 #undef AS_ENUM
 
@@ -108,13 +131,19 @@ enum { SAVINGS(AS_ENUM) SAVING_COUNT };
 typedef enum { REASONS(AS_ENUM) } Reason;
 #undef AS_ENUM
 
+const char *site_kind_key(SiteKind site_kind);
+const char *definition_kind_key(DefinitionKind definition_kind);
 const char *pass_key(Pass pass);
 const char *outcome_key(Outcome outcome);
 const char *saving_key(int saving);
 const char *reason_key(Reason reason);
 const char *reason_text(Reason reason);
+SiteKind outcome_kind(Outcome outcome);
 
 /* False for a key that this release does not know. */
+bool site_kind_parse(const char *key, SiteKind *site_kind);
+bool definition_kind_parse(const char *key, DefinitionKind *definition_kind);
+bool pass_parse(const char *key, Pass *pass);
 bool outcome_parse(const char *key, Outcome *outcome);
 bool reason_parse(const char *key, Reason *reason);
 

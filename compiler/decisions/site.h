@@ -3,19 +3,9 @@
  * survive comments and reformatting. Everything lives in the compiler's arena. */
 #ifndef INLAY_SITE_H
 #define INLAY_SITE_H
+#include "compiler/decisions/reasons.h"
 #include "compiler/support/compiler.h"
 #include "compiler/support/map.h"
-
-typedef enum { SITE_CALL, SITE_LOOP, SITE_ALLOC } SiteKind;
-
-typedef enum {
-    DEFINITION_UNIT, /* the unit's own initialisation code */
-    DEFINITION_FUNCTION,
-    DEFINITION_VALUE,
-    DEFINITION_MODULE,
-    DEFINITION_TYPE,
-    DEFINITION_INTERFACE,
-} DefinitionKind;
 
 typedef VEC(const Symbol *) Symbols;
 
@@ -23,15 +13,16 @@ typedef VEC(const Symbol *) Symbols;
 typedef struct Definition {
     DefinitionKind kind;
     /* Its path as people write it: "Main.run.go", "List.map", "Main.run.(fun)". Later
-     * namesakes of the same kind in a unit get "#2", "#3". */
+     * namesakes in a unit get "#2", "#3"; types and interfaces are counted apart. */
     const Symbol *name;
     const struct Definition *parent; /* NULL at the top of a unit, and once imported */
     Loc loc;
     /* Of its source and attributes, without layout, comments, local names, its own name,
-     * or the bodies of the definitions nested in it. */
+     * or the bodies of the definitions nested in it. Another definition is hashed as its
+     * index in `uses`, so that renaming that one does not edit this one. */
     uint64_t hash;
-    Symbols uses;            /* the other definitions that it names: values, modules, types */
-    uint32_t site_counts[3]; /* by SiteKind */
+    Symbols uses; /* the values, modules and types that it names, by first mention */
+    uint32_t site_counts[SITE_KIND_COUNT];
 } Definition;
 
 typedef VEC(Definition *) Definitions;
@@ -72,6 +63,8 @@ const Site *site_new(SiteTable *table, Definition *owner, SiteKind kind, Loc loc
 const Site *site_at(SiteTable *table, const Definition *owner, SiteKind kind, uint32_t ordinal,
                     Loc loc);
 
+/* `via_id` is 0 in the source function. */
+uint64_t origin_id(uint64_t site_id, uint64_t via_id);
 const Origin *origin_of(SiteTable *table, const Site *site, const Origin *via);
 /* Where `inner` stands once its function is inlined at `call`, which may be NULL. */
 const Origin *origin_through(SiteTable *table, const Origin *inner, const Origin *call);

@@ -1,0 +1,22 @@
+/* What the writers and the readers of logs, profiles and replay files agree on. */
+#ifndef INLAY_LOG_FORMAT_H
+#define INLAY_LOG_FORMAT_H
+#include "compiler/support/file.h"
+
+#define LOG_SUFFIX ".inlay.jsonl"
+
+enum { LOG_FORMAT = 1, PROFILE_FORMAT = 1 };
+
+/* Hashes are written as 16 hexadecimal digits, and a site's id as UNIT@HASH. */
+enum { HASH_DIGITS = 16, ID_SEPARATOR = '@' };
+
+/* False unless `text` is exactly such a hash. */
+bool log_parse_hash(const char *text, uint64_t *hash);
+
+/* Takes the first line off `rest`, without its LF or CRLF. False at the end. */
+bool log_next_line(Bytes *rest, Bytes *line);
+
+/* Of the lines of `text`, whichever way they end. */
+uint64_t log_digest(Bytes text);
+
+#endif
