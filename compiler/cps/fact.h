@@ -1,0 +1,26 @@
+/* Abstract values. Within a function, a variable's defining let says most of what is known;
+ * a Fact is the part that can cross functions and units. Facts are shallow by construction. */
+#ifndef INLAY_FACT_H
+#define INLAY_FACT_H
+#include "compiler/cps/unit.h"
+
+/* In the compiler's arena; NULL if nothing is known. */
+const Fact *fact_of(Unit *unit, Atom *atom);
+const Fact *fact_constant(Unit *unit, Atom *constant);
+const Fact *fact_closure(Unit *unit, Group *group, uint32_t index);
+/* What holds of both. */
+const Fact *fact_join(Unit *unit, const Fact *a, const Fact *b);
+
+bool fact_equal(const Fact *a, const Fact *b);
+/* Equal facts have equal hashes, within one run. */
+uint64_t fact_hash(const Fact *fact);
+/* Whether it names a function, itself or in a field. */
+bool fact_has_function(Unit *unit, const Fact *fact);
+
+/* The function that `atom` is a closure of, or NULL. */
+Code *atom_function(Unit *unit, Atom *atom);
+/* The tag of a value that is sure to be a block, or -1. */
+int atom_tag(Unit *unit, Atom *atom);
+bool atom_is_immediate(const Atom *atom);
+
+#endif

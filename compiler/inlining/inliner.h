@@ -1,0 +1,45 @@
+/* The one way to write a call, for closure conversion and Simplify alike. It finds the callee,
+ * splits over-applications, builds partial ones, asks the policy, records the decision in the
+ * code being written, and acts on it. */
+#ifndef INLAY_INLINER_H
+#define INLAY_INLINER_H
+#include "compiler/cps/builder.h"
+
+typedef struct {
+    Code *callee; /* a direct call with exactly its parameters; NULL to apply `closure` */
+    Atom *closure;
+    Atom **args;
+    uint32_t arg_count;
+    Atom *region; /* where a local result is allocated, or NULL */
+    bool is_tail; /* ends the current continuation; its regions are already closed */
+    const CallAttributes *attributes; /* in the compiler's arena, or NULL */
+    const Origin *origin;             /* NULL for a wrapper's call, which is not a site */
+    const Loc *loc;
+    uint32_t result_count; /* these two describe the results; zeroed, one value */
+    Atom *const *result_models;
+} Call;
+
+typedef struct Inliner {
+    Builder *builder;
+    Pass pass;
+    uint32_t loop_depth; /* the client keeps it up to date */
+
+    /* Simplify's hook: gives a code its final body and summary, if it can yet. */
+    void (*prepare)(struct Inliner *inliner, Code *code);
+    void *client;
+
+    bool in_trial, in_cold_code;
+    uint32_t growth, forced_depth;
+    Map verdicts;
+} Inliner;
+
+void inliner_start(Inliner *inliner, Builder *builder, Pass pass);
+
+/* Returns the results, or NULL if control does not go on: after a tail call, in dead code,
+ * or when the callee never returns. */
+Atom **inliner_call(Inliner *inliner, const Call *call);
+
+/* Gives warning 55 for each request that the last word on a live call did not honour. */
+void inliner_warn(Unit *unit);
+
+#endif
