@@ -7,3 +7,11 @@ $(COMPILER_LIBRARY): $(COMPILER_OBJECTS)
 	$(AR) qcsTP $@ $^
 
 all: $(COMPILER_LIBRARY)
+
+# Artifacts and logs name the sources of the compiler that wrote them.
+COMPILER_FILES := $(sort $(shell find compiler -name '*.[ch]'))
+BUILD_ID_OBJECT := $(BUILD)/obj/compiler/support/build_id.o
+$(BUILD_ID_OBJECT): $(COMPILER_FILES)
+$(BUILD_ID_OBJECT): INCLUDES += \
+    -DINLAY_BUILD_ID='"$(shell cat $(COMPILER_FILES) | sha256sum | cut -c1-16)"'
+LINT_INCLUDES += -DINLAY_BUILD_ID='""'

@@ -13,6 +13,12 @@
 
 _Noreturn void internal_error(const char *file, int line, const char *what);
 
+/* Returns what malloc or its kin returned; NULL ends the process with status 2. */
+void *checked_memory(void *memory);
+
+/* Sixteen hex digits that identify the compiler's sources. */
+const char *build_id(void);
+
 #define UNREACHABLE() internal_error(__FILE__, __LINE__, "unreachable code")
 #define CHECK(condition) ((condition) ? (void)0 : internal_error(__FILE__, __LINE__, #condition))
 

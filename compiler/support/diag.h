@@ -22,6 +22,9 @@ typedef struct {
     bool failed; /* an error or a fatal warning was reported */
     const Symbol *source_name;
     Bytes source; /* quoted by messages located in `source_name` */
+    /* The last line quoted, from which the search for the next begins. */
+    uint32_t quoted_line;
+    size_t quoted_offset;
 } Diag;
 
 _Noreturn void diag_fail(Diag *diag, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
@@ -29,10 +32,15 @@ _Noreturn void diag_fail(Diag *diag, Loc loc, const char *format, ...) PRINTF_LI
 _Noreturn void diag_fail_with_note(Diag *diag, Loc loc, const char *message, Loc note_loc,
                                    const char *note);
 
+/* A .ml or .mli becomes the source that messages quote. */
+void diag_set_source(Diag *diag, const Symbol *name, Bytes source);
+
 /* `number` is OCaml's. Does nothing when that warning is off. */
 void diag_warn(Diag *diag, int number, Loc loc, const char *format, ...) PRINTF_LIKE(4, 5);
 bool diag_warning_enabled(const Diag *diag, int number);
 
+/* "unused-var" for 26; NULL for a number that OCaml does not use. */
+const char *warning_name(int number);
 /* OCaml's defaults. */
 WarningState warnings_default(void);
 /* Applies the argument of -w, or of -warn-error when `fatal`. False if malformed. */

@@ -14,6 +14,13 @@ bool file_read(Arena *arena, const char *path, Bytes *contents);
 /* Readers see the old file or the whole new one, and a failure leaves nothing behind. */
 bool file_write(const char *path, const void *data, size_t length);
 
+/* The same, for a file that can be run. */
+bool file_write_executable(const char *path, const void *data, size_t length);
+
+/* As file_read, from a descriptor or a pipe that stays open. */
+bool file_read_descriptor(Arena *arena, int descriptor, Bytes *contents);
+bool file_write_descriptor(int descriptor, const void *data, size_t length);
+
 bool file_exists(const char *path);
 
 #endif

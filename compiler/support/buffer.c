@@ -1,0 +1,80 @@
+#include "compiler/support/buffer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void buffer_reserve(Buffer *buffer, size_t extra)
+{
+    if (buffer->capacity - buffer->length >= extra)
+        return;
+    size_t capacity = buffer->capacity == 0 ? 256 : buffer->capacity * 2;
+    if (capacity < buffer->length + extra)
+        capacity = buffer->length + extra;
+    buffer->data = checked_memory(realloc(buffer->data, capacity));
+    buffer->capacity = capacity;
+}
+
+void buffer_add(Buffer *buffer, const void *data, size_t length)
+{
+    if (length == 0)
+        return;
+    buffer_reserve(buffer, length);
+    memcpy(buffer->data + buffer->length, data, length);
+    buffer->length += length;
+}
+
+void buffer_add_text(Buffer *buffer, const char *text)
+{
+    buffer_add(buffer, text, strlen(text));
+}
+
+void buffer_add_int(Buffer *buffer, int64_t number)
+{
+    char digits[20];
+    size_t first = sizeof digits;
+    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do {
+        digits[--first] = (char)('0' + magnitude % 10);
+        magnitude /= 10;
+    } while (magnitude != 0);
+    if (number < 0)
+        digits[--first] = '-';
+    buffer_add(buffer, digits + first, sizeof digits - first);
+}
+
+void buffer_format(Buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(buffer, format, arguments);
+    va_end(arguments);
+}
+
+void buffer_vformat(Buffer *buffer, const char *format, va_list arguments)
+{
+    buffer_reserve(buffer, 128);
+    size_t room = buffer->capacity - buffer->length;
+    va_list first_try;
+    va_copy(first_try, arguments);
+    size_t length = (size_t)vsnprintf(buffer->data + buffer->length, room, format, first_try);
+    va_end(first_try);
+    if (length >= room) {
+        buffer_reserve(buffer, length + 1);
+        vsnprintf(buffer->data + buffer->length, length + 1, format, arguments);
+    }
+    buffer->length += length;
+}
+
+const char *buffer_text(Buffer *buffer)
+{
+    buffer_reserve(buffer, 1);
+    buffer->data[buffer->length] = '\0';
+    return buffer->data;
+}
+
+void buffer_free(Buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (Buffer){ 0 };
+}
