@@ -17,6 +17,12 @@ typedef struct {
     int32_t nongen;  /* nodes above it are generalised by the next let; classes leave it behind */
 } Levels;
 
+/* The named type variables in scope: see typexpr.h. */
+typedef struct {
+    struct NamedVariable *named;
+    int32_t level;
+} VariableScope;
+
 struct Typer {
     Compiler *compiler;
     Arena *arena;
@@ -35,6 +41,8 @@ struct Typer {
 
     struct Core *core;     /* the state of expression typing */
     struct Predef *predef; /* predef.h */
+    struct Units *units;   /* the other compilation units */
+    VariableScope variables;
 };
 
 /* A typer with no predefined types yet. */
