@@ -1,0 +1,95 @@
+#include "compiler/cps/link_info.h"
+
+#include <string.h>
+
+static void put_dependencies(WireWriter *writer, const Dependencies *dependencies)
+{
+    wire_put_uint(writer, dependencies->count);
+    for (uint32_t i = 0; i < dependencies->count; i++) {
+        wire_put_symbol(writer, dependencies->items[i].name);
+        wire_put_word(writer, dependencies->items[i].digest);
+    }
+}
+
+static Dependencies get_dependencies(WireReader *reader)
+{
+    uint32_t count = wire_get_count(reader);
+    Dependency *items = ARENA_ARRAY(&reader->file->compiler->arena, Dependency, count);
+    for (uint32_t i = 0; i < count; i++) {
+        items[i].name = wire_get_symbol(reader);
+        items[i].digest = wire_get_word(reader);
+    }
+    return (Dependencies){ items, count, count };
+}
+
+void link_unit_put(WireWriter *writer, const LinkUnit *unit)
+{
+    wire_put_symbol(writer, unit->name);
+    wire_put_uint(writer, unit->link_all);
+    put_dependencies(writer, &unit->interfaces);
+    put_dependencies(writer, &unit->implementations);
+}
+
+LinkUnit link_unit_get(WireReader *reader)
+{
+    LinkUnit unit = { .name = wire_get_symbol(reader) };
+    unit.link_all = wire_get_below(reader, 2);
+    unit.interfaces = get_dependencies(reader);
+    unit.implementations = get_dependencies(reader);
+    return unit;
+}
+
+LinkUnit link_unit_read(Compiler *compiler, const char *cmx_path)
+{
+    WireReader reader = wire_open(compiler, &compiler->arena, cmx_path, WIRE_UNIT);
+    wire_get_offset(&reader); /* of the part that importers read */
+    LinkUnit unit = link_unit_get(&reader);
+    unit.digest = reader.file->digest;
+    return unit;
+}
+
+static void put_strings(WireWriter *writer, const Strings *strings)
+{
+    wire_put_uint(writer, strings->count);
+    for (uint32_t i = 0; i < strings->count; i++)
+        wire_put_bytes(writer, strings->items[i], strlen(strings->items[i]));
+}
+
+static Strings get_strings(WireReader *reader)
+{
+    Arena *arena = &reader->file->compiler->arena;
+    Strings strings = { 0 };
+    for (uint32_t left = wire_get_count(reader); left > 0; left--) {
+        Bytes text = wire_get_bytes(reader);
+        vec_push(arena, &strings, arena_string(arena, text.data, text.length));
+    }
+    return strings;
+}
+
+Bytes link_library_encode(Compiler *compiler, const LinkLibrary *library)
+{
+    WireWriter writer = { .arena = &compiler->arena };
+    wire_put_uint(&writer, library->units.count);
+    for (uint32_t i = 0; i < library->units.count; i++) {
+        link_unit_put(&writer, &library->units.items[i]);
+        wire_put_word(&writer, library->units.items[i].digest);
+    }
+    put_strings(&writer, &library->c_objects);
+    put_strings(&writer, &library->c_options);
+    uint64_t digest = 0;
+    return wire_finish(&writer, WIRE_LIBRARY, &digest);
+}
+
+LinkLibrary link_library_read(Compiler *compiler, const char *cmxa_path)
+{
+    WireReader reader = wire_open(compiler, &compiler->arena, cmxa_path, WIRE_LIBRARY);
+    LinkLibrary library = { 0 };
+    for (uint32_t left = wire_get_count(&reader); left > 0; left--) {
+        LinkUnit unit = link_unit_get(&reader);
+        unit.digest = wire_get_word(&reader);
+        vec_push(&compiler->arena, &library.units, unit);
+    }
+    library.c_objects = get_strings(&reader);
+    library.c_options = get_strings(&reader);
+    return library;
+}
