@@ -72,6 +72,7 @@ static void write_definition(Writer *w, const Definition *definition)
     record_text(out, "kind", definition_kind_key(definition->kind));
     record_symbol(out, "parent", definition->parent ? definition->parent->name : NULL);
     record_hash(out, "hash", definition->hash);
+    record_hash(out, "shape", definition->shape);
     add_loc(w, "file", "span", definition->loc);
     add_symbols(out, "uses", &definition->uses);
     end_line(w);

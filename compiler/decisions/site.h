@@ -18,10 +18,10 @@ typedef struct Definition {
     const struct Definition *parent; /* NULL at the top of a unit, and once imported */
     Loc loc;
     /* Of its source and attributes, without layout, comments, local names, its own name,
-     * or the bodies of the definitions nested in it. Another definition is hashed as its
-     * index in `uses`, so that renaming that one does not edit this one. */
+     * or the bodies of the definitions nested in it. */
     uint64_t hash;
-    Symbols uses; /* the values, modules and types that it names, by first mention */
+    uint64_t shape; /* the same with the names in `uses` only numbered, to see through renames */
+    Symbols uses;   /* the values, modules and types that it names, by first mention */
     uint32_t site_counts[SITE_KIND_COUNT];
 } Definition;
 

@@ -1,0 +1,28 @@
+/* The JSON that scripts depend on; docs/analyzer.md lists the fields. Each function returns
+ * a new reference. An absent figure is null. */
+#ifndef INLAY_REPORT_JSON_H
+#define INLAY_REPORT_JSON_H
+#include "analyzer/gate.h"
+#include "analyzer/ir_diff.h"
+#include "analyzer/story.h"
+
+#include <jansson.h>
+
+json_t *json_of_figure(Figure figure);
+/* Bytes that are not UTF-8 become \xNN. NULL becomes null. */
+json_t *json_of_bytes(Bytes text);
+json_t *json_of_text(const char *text);
+json_t *json_of_symbol(const Symbol *symbol);
+
+json_t *json_of_site(const Site *site);
+json_t *json_of_function(const Function *function);
+json_t *json_of_story(const Story *story);
+json_t *json_of_flip(const Flip *flip);
+json_t *json_of_diff(const Diff *diff);
+json_t *json_of_gate(const Gate *gate);
+json_t *json_of_ir_diff(const IrDiff *diff);
+
+/* Prints `value` on one line, and releases it. */
+void json_print_line(FILE *stream, json_t *value);
+
+#endif
