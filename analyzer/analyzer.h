@@ -9,6 +9,11 @@
 #include "compiler/support/symbol.h"
 
 #include <setjmp.h>
+#include <stdlib.h>
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#define VEC_SORT(vec, compare) \
+    ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
 
 typedef struct {
     Arena arena;

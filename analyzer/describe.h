@@ -22,6 +22,8 @@ const char *describe_site(Arena *arena, const Site *site);
 /* The functions whose inlining brought it here, outermost first: "Main.step > Vec.add". */
 const char *describe_chain(Arena *arena, const Site *site);
 
+/* What was held against the limit: "size", "cost", "depth" or "growth". */
+const char *describe_measure(const Decision *decision);
 /* The numbers that decided: "size 612 > limit 500". Empty if none did. */
 const char *describe_comparison(Arena *arena, const Decision *decision);
 /* "2 calls, 1 allocation". Empty if nothing was removed. */

@@ -51,6 +51,7 @@ typedef struct Definition {
     uint64_t shape; /* the same without the names in `uses` */
     Names uses;
     struct Definition *parent;
+    struct Definition *namesake; /* a type or interface of the same name */
     VEC(struct Definition *) children;
     Functions functions; /* its code in its own unit, and the copies that its calls made */
 } Definition;
@@ -95,6 +96,8 @@ struct Site {
     uint32_t ordinal;    /* tells it from the owner's other sites of its kind */
     Loc loc;
     Site *via;        /* the inlined or specialised call that brought it here, or NULL */
+    Site *root;       /* the outermost call of its chain, or itself */
+    uint32_t depth;   /* the length of that chain */
     Function *caller; /* the code that holds it */
     VEC(Decision *) history;
     const Decision *final;
@@ -124,6 +127,7 @@ struct Function {
     const Symbol *name;
     const Symbol *definition; /* differs from `name` in a copy: Map.Make.add for Main.M.add */
     Unit *unit;
+    Definition *home; /* whose `functions` list it, or NULL */
     bool is_imported; /* only a caller's description of it: no sites, lines, bytes or IR */
     bool is_wrapper;
     bool allocates_in_caller_region;
@@ -174,14 +178,27 @@ struct Unit {
     bool has_source, has_stages;
 };
 
+#define OWN_FAMILY "Inlay"
+
 struct Build {
     Analyzer *analyzer;
     const char *path;
-    const char *family; /* of compilers: "Inlay", "Clang" */
+    const char *family; /* of compilers: OWN_FAMILY, "Clang" */
     Units units;        /* by source path */
-    Map units_by_name;
+    Map units_by_name, units_by_source;
+    Map reasons; /* the keys of those met so far */
     bool has_profile;
 };
+
+static inline Arena *unit_arena(const Unit *unit)
+{
+    return &unit->build->analyzer->arena;
+}
+
+static inline bool definition_has_code(const Definition *definition)
+{
+    return definition->kind != DEFINITION_TYPE && definition->kind != DEFINITION_INTERFACE;
+}
 
 /* Looking things up. These load the units that they need, and return NULL for no match. */
 
@@ -198,10 +215,6 @@ Site *unit_site(Unit *unit, uint64_t id);
 
 /* "Main@5f0c1e9a7b3d2c48" */
 const char *site_id(const Site *site);
-/* The outermost call of its chain, or the site itself: where it stands in its unit's source. */
-const Site *site_root(const Site *site);
-/* The greatest loop depth along its chain. */
-uint32_t site_loop_depth(const Site *site);
 /* The words that it allocated on the heap, with a profile. */
 Figure site_words(const Site *site);
 
@@ -210,6 +223,9 @@ Figure decision_margin(const Decision *decision);
 bool decision_is(const Decision *decision, Reason reason);
 /* True for the outcomes that leave the call, the recursion or a heap allocation in place. */
 bool outcome_is_miss(Outcome outcome);
+
+/* The value that `flag` had in this unit's policy. */
+Figure unit_parameter(const Unit *unit, const Symbol *flag);
 
 /* The unit whose source is `file`; among namesakes, `from`. */
 Unit *unit_of_file(Unit *from, const Symbol *file);

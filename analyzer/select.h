@@ -28,9 +28,25 @@ bool filter_accepts_function(const Filter *filter, const Function *function);
 Sites build_sites(Build *build, const Filter *filter);
 Functions build_functions(Build *build, const Filter *filter);
 
-/* Fails on a kind, pass, outcome or reason that cannot occur in the build. */
-void filter_check(const Filter *filter, const Build *build);
+/* Fails on an item that nothing could match, since a gate would then pass anything. */
+void filter_check(const Filter *filter, Build *build, Build *other);
 
+#define ORDERS(X) \
+    X(SOURCE, "source") \
+    X(NAME, "name") \
+    X(SIZE, "size") \
+    X(BYTES, "bytes") \
+    X(MISSED, "missed") \
+    X(COUNT, "count")
+
+#define AS_ENUM(id, key) ORDER_##id,
+typedef enum { ORDERS(AS_ENUM) } Order;
+#undef AS_ENUM
+
+/* By a figure, the largest come first. */
+void functions_sort(Functions *functions, Order order);
+
+int site_compare_source(const Site *a, const Site *b);
 void sites_sort_by_source(Sites *sites);
 /* The most executed first, then the deepest in loops. */
 void sites_sort_by_heat(Sites *sites);

@@ -302,7 +302,7 @@ static void write_header(const Writer *w, uint32_t ir_line, Buffer *out)
     record_begin(out, "unit");
     record_int(out, "format", LOG_FORMAT);
     record_text(out, "version", INLAY_VERSION);
-    record_text(out, "build_id", unit->build_id);
+    record_text(out, "build_id", build_id());
     record_symbol(out, "unit", unit->compiler->unit_name);
     record_symbol(out, "name", unit->name);
     record_text(out, "source", relative_path(w, unit->compiler->diag.source_name));

@@ -49,7 +49,6 @@ typedef VEC(LogFunction *) LogFunctions;
 
 typedef struct {
     const Compiler *compiler; /* for the unit's name, flags, policy and source text */
-    const char *build_id;     /* differs between builds of the compiler itself */
     const Symbol *name;       /* the prefix of its definitions' names: "List" for Stdlib__List */
     Symbols imports;          /* the units that it depends on, as Compiler.unit_name spells them */
     Definitions definitions;

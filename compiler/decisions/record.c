@@ -1,6 +1,7 @@
 #include "compiler/decisions/record.h"
 
 #include "compiler/decisions/log_format.h"
+#include "compiler/support/printable.h"
 
 #include <math.h>
 #include <string.h>
@@ -77,25 +78,6 @@ void record_hash(Buffer *out, const char *key, uint64_t hash)
     buffer_add_char(out, '"');
 }
 
-size_t utf8_sequence_length(const char *text, size_t available)
-{
-    static const uint32_t smallest[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return 1;
-    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    if (bytes[0] < 0xc0 || bytes[0] > 0xf4 || length > available)
-        return 0;
-    uint32_t code = bytes[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < smallest[length] || code > 0x10ffff || is_surrogate ? 0 : length;
-}
-
 static void add_escape(Buffer *out, unsigned char byte)
 {
     buffer_add_char(out, '\\');
@@ -115,7 +97,7 @@ void record_bytes(Buffer *out, const char *key, Bytes text)
     size_t copied = 0;
     for (size_t i = 0; i < text.length;) {
         unsigned char byte = (unsigned char)text.data[i];
-        size_t plain = byte >= 0x80 ? utf8_sequence_length(text.data + i, text.length - i)
+        size_t plain = byte >= 0x80 ? utf8_character_length(text.data + i, text.length - i)
                                     : byte >= ' ' && byte != '"' && byte != '\\';
         if (plain == 0) {
             buffer_add(out, text.data + copied, i - copied);

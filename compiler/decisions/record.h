@@ -24,7 +24,4 @@ void record_flag(Buffer *out, const char *key, bool value);
 /* `bracket` is '[' or '{'. The caller appends its match. */
 void record_open(Buffer *out, const char *key, char bracket);
 
-/* The length of the UTF-8 sequence that `text` starts with; 0 if it is not one. */
-size_t utf8_sequence_length(const char *text, size_t available);
-
 #endif
