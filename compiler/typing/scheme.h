@@ -26,7 +26,9 @@ typedef struct {
     uint32_t mark;
     int32_t level;
     bool keep_names; /* of variables */
-    bool forget;     /* replace what is not generic by fresh variables, rather than share it */
+    bool structure;  /* copy what is not generic too, apart from variables */
+    bool forget;     /* with `structure`: take new variables, and open undecided variants */
+    Map shared;      /* the copies of private methods' presences, and of rows by their variable */
 } Copier;
 
 Copier copier_begin(Typer *typer);

@@ -65,6 +65,7 @@ void type_default_modes(Typer *typer, Type *type);
 
 /* The whole row of a variant type, with everything that it has gained. */
 const Row *row_repr(Typer *typer, Type *variant);
+const Row *row_flatten(Typer *typer, const Row *row);
 /* The variable, or other type, that ends the row. */
 Type *row_more(const Row *row);
 /* Through row_field_repr; NULL if the flattened row has no such entry. */

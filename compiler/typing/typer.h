@@ -31,7 +31,8 @@ struct Typer {
 
     Levels levels;
     uint32_t last_stamp, last_type_id, last_mark;
-    uint32_t expansion_epoch;
+    uint32_t expansion_epoch; /* abbreviations keep their expansions while it stays the same */
+    uint32_t open_relations;
     VEC(TrailEntry) trail;
     uint32_t open_snapshots;
 

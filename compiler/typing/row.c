@@ -1,0 +1,151 @@
+/* The rows of variant and object types; see type.h. */
+#include "compiler/typing/type.h"
+
+#include <stdlib.h>
+
+static RowEntries merge_entries(Typer *typer, RowEntries a, RowEntries b)
+{
+    if (a.count == 0 || b.count == 0)
+        return a.count == 0 ? b : a;
+    RowEntries merged = { ARENA_ARRAY(typer->arena, RowEntry, a.count + b.count), 0, 0 };
+    uint32_t i = 0, j = 0;
+    while (i < a.count || j < b.count) {
+        int order = i == a.count   ? 1
+                    : j == b.count ? -1
+                                   : symbol_compare(a.items[i].tag, b.items[j].tag);
+        merged.items[merged.count++] = order <= 0 ? a.items[i++] : b.items[j++];
+        if (order == 0)
+            j++;
+    }
+    merged.capacity = merged.count;
+    return merged;
+}
+
+const Row *row_flatten(Typer *typer, const Row *row)
+{
+    Type *more = type_repr(row->more);
+    if (more->kind != TYPE_VARIANT)
+        return row;
+    Row *whole = arena_copy(typer->arena, row_repr(typer, more), sizeof(Row));
+    whole->entries = merge_entries(typer, row->entries, whole->entries);
+    return whole;
+}
+
+const Row *row_repr(Typer *typer, Type *variant)
+{
+    const Row *whole = row_flatten(typer, variant->row);
+    if (whole != variant->row) {
+        TRAIL(typer, variant->row);
+        variant->row = whole;
+    }
+    return whole;
+}
+
+Type *row_more(const Row *row)
+{
+    Type *more = type_repr(row->more);
+    while (more->kind == TYPE_VARIANT)
+        more = type_repr(more->row->more);
+    return more;
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    return symbol_compare(((const RowEntry *)a)->tag, ((const RowEntry *)b)->tag);
+}
+
+RowField *row_find(const Row *row, const Symbol *tag)
+{
+    if (row->entries.count == 0)
+        return NULL;
+    RowEntry key = { tag, NULL };
+    RowEntry *entry =
+        bsearch(&key, row->entries.items, row->entries.count, sizeof key, compare_entries);
+    return entry ? row_field_repr(entry->field) : NULL;
+}
+
+void row_entries_sort(RowEntries entries)
+{
+    if (entries.count > 1)
+        qsort(entries.items, entries.count, sizeof(RowEntry), compare_entries);
+}
+
+bool row_is_static(const Row *row)
+{
+    if (!row->closed)
+        return false;
+    for (uint32_t i = 0; i < row->entries.count; i++)
+        if (row_field_repr(row->entries.items[i].field)->kind == ROW_FIELD_EITHER)
+            return false;
+    return true;
+}
+
+bool row_is_fixed(const Row *row)
+{
+    TypeKind more = row_more(row)->kind;
+    return row->fixed || more == TYPE_UNIVAR || more == TYPE_CONSTR;
+}
+
+RowField *row_field_present(Typer *typer, Type *argument)
+{
+    RowField *field = TYPER_NEW(typer, RowField);
+    field->kind = ROW_FIELD_PRESENT;
+    field->argument = argument;
+    return field;
+}
+
+RowField *row_field_either(Typer *typer, bool constant, Types conjuncts, bool matched)
+{
+    RowField *field = TYPER_NEW(typer, RowField);
+    field->kind = ROW_FIELD_EITHER;
+    field->constant = constant;
+    field->conjuncts = conjuncts;
+    field->matched = matched;
+    return field;
+}
+
+int32_t tag_hash(const Symbol *name)
+{
+    uint32_t hash = 0;
+    for (uint32_t i = 0; i < name->length; i++)
+        hash = hash * 223 + (unsigned char)name->text[i];
+    hash &= 0x7fffffff;
+    return hash > 0x3fffffff ? (int32_t)((int64_t)hash - 0x80000000) : (int32_t)hash;
+}
+
+static Type *first_field(Type *object)
+{
+    object = type_repr(object);
+    return object->kind == TYPE_OBJECT ? type_repr(object->object.fields) : object;
+}
+
+static int compare_methods(const void *a, const void *b)
+{
+    return symbol_compare(((const Method *)a)->name, ((const Method *)b)->name);
+}
+
+Methods object_methods(Typer *typer, Type *object)
+{
+    Methods all = { .rest = first_field(object) };
+    for (; all.rest->kind == TYPE_FIELD; all.rest = type_repr(all.rest->field.rest)) {
+        Type *field = all.rest;
+        Method method = { field->field.name, field->field.presence, field->field.type };
+        vec_push(typer->arena, &all.methods, method);
+    }
+    if (all.methods.count > 1)
+        qsort(all.methods.items, all.methods.count, sizeof(Method), compare_methods);
+    return all;
+}
+
+Type *object_row(Type *object)
+{
+    Type *rest = first_field(object);
+    while (rest->kind == TYPE_FIELD)
+        rest = type_repr(rest->field.rest);
+    return rest;
+}
+
+bool object_is_open(Type *object)
+{
+    return object_row(object)->kind != TYPE_NIL;
+}
