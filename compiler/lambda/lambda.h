@@ -73,6 +73,10 @@ typedef struct {
     /* The last so many partial applications give local closures: applied to n arguments,
      * the closure is local when n >= parameters.count - local_partial_count. */
     uint32_t local_partial_count;
+    /* For Simplif: the body opens with so many lets that give optional parameters their
+     * defaults, each as an if on its parameter. */
+    uint32_t default_count;
+    bool is_tail_mod_cons;
 } LambdaFunction;
 
 typedef struct {
@@ -204,6 +208,10 @@ typedef struct {
     Definition *definition; /* owns the top-level code that no other definition does */
     Lambda *body;           /* its value is the unit's module block */
     uint32_t variable_count, label_count;
+    bool has_tail_mod_cons, has_defaults; /* whether those passes of Simplif have work */
+    /* Whether `replay` forces a call to stay a call. NULL when there is no replay file. */
+    bool (*is_call_kept)(const void *replay, const Origin *call);
+    const void *replay;
     Decisions decisions; /* those of Simplif */
 } LambdaUnit;
 

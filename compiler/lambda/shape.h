@@ -13,6 +13,9 @@ typedef enum {
     SHAPE_INT32,
     SHAPE_INT64,
     SHAPE_NATIVEINT,
+    SHAPE_STRING,      /* or bytes */
+    SHAPE_VALUE_ARRAY, /* an array that is not flat */
+    SHAPE_FLOAT_ARRAY,
     SHAPE_TUPLE,        /* an immutable tuple or record with tag 0; fields to depth 2 */
     SHAPE_FLOAT_RECORD, /* an immutable flat float record; `fields` is NULL */
 } ShapeKind;

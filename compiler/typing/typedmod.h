@@ -53,10 +53,15 @@ typedef struct TypedExtension {
 } TypedExtension;
 
 /* What CamlinternalMod needs to make a recursive module before its definition has run. */
-typedef enum { SHAPE_FUNCTION, SHAPE_LAZY, SHAPE_CLASS, SHAPE_MODULE } ShapeKind;
+typedef enum {
+    MODULE_SHAPE_FUNCTION,
+    MODULE_SHAPE_LAZY,
+    MODULE_SHAPE_CLASS,
+    MODULE_SHAPE_MODULE
+} ModuleShapeKind;
 
 typedef struct ModuleShape {
-    ShapeKind kind;
+    ModuleShapeKind kind;
     VEC(const struct ModuleShape *) fields;
 } ModuleShape;
 
