@@ -195,3 +195,11 @@ Strings describe_evidence(Arena *arena, const Decision *decision)
         vec_push(arena, &lines, "it was then deleted with dead code");
     return lines;
 }
+
+const char *describe_resize(Arena *arena, Figure before, Figure after)
+{
+    if (or_zero(after - before) == 0)
+        return "changed";
+    return arena_format(arena, "%s from %s to %s", after > before ? "grew" : "shrank",
+                        describe_figure(arena, before), describe_figure(arena, after));
+}

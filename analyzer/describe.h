@@ -10,6 +10,8 @@ const char *describe_figure(Arena *arena, Figure figure);
 const char *describe_change(Arena *arena, Figure change);
 /* "1 place", "4 places" */
 const char *describe_count(Arena *arena, double count, const char *noun);
+/* "grew from 14 to 612" */
+const char *describe_resize(Arena *arena, Figure before, Figure after);
 /* "main.ml:8", or "-" */
 const char *describe_loc(Arena *arena, Loc loc);
 

@@ -31,6 +31,8 @@ typedef struct Flip {
     /* The flip that this one merely follows from, or NULL. Only a call or loop with no
      * parent can be undone by replaying `after` with the outcome of `before`. */
     struct Flip *parent;
+    bool is_beneath; /* its parent is the call that brought it; otherwise it repeats its parent */
+    bool is_listed;  /* it passed the filter */
     Cause *cause;
     Steps steps;  /* from the flip to the cause, which is last */
     Figure count; /* executions, with a profile */
@@ -43,7 +45,7 @@ typedef struct {
     const char *headline; /* "Grid.index is no longer inlined in 4 places" */
     const char *because;  /* "it grew from 38 to 640 because Bounds.clamp was edited" */
     Effect effect;
-    bool is_consequence; /* its flips have parents */
+    bool is_consequence; /* its flips are beneath others */
     Flips flips;
     Figure count;
 } FlipGroup;
@@ -59,6 +61,7 @@ struct Cause {
     VEC(FlipGroup *) groups; /* regressions first */
     Flips flips;             /* group by group */
     uint32_t regressions, improvements;
+    uint32_t loop_depth;                           /* the greatest among its flips */
     uint32_t allocations_gained, allocations_lost; /* heap allocation sites */
     Figure bytes; /* the change in machine code of the functions that it touched */
     Figure count; /* executions of its flips, with a profile */

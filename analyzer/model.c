@@ -179,3 +179,11 @@ const Stages *function_stages(Function *function)
     unit->has_stages = true;
     return &function->stages;
 }
+
+bool names_contain(const Names *names, const Symbol *name)
+{
+    for (uint32_t i = 0; i < names->count; i++)
+        if (names->items[i] == name)
+            return true;
+    return false;
+}

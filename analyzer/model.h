@@ -32,17 +32,19 @@ static inline Figure figure_add(Figure a, Figure b)
 
 typedef struct Build Build;
 typedef struct Unit Unit;
+typedef struct Definition Definition;
 typedef struct Function Function;
 typedef struct Site Site;
 typedef struct Reader Reader;
 
 typedef VEC(const Symbol *) Names;
+typedef VEC(Definition *) Definitions;
 typedef VEC(Site *) Sites;
 typedef VEC(Function *) Functions;
 typedef VEC(Unit *) Units;
 
 /* A named piece of source: the owner of sites, and a possible cause of a flip. */
-typedef struct Definition {
+struct Definition {
     const Symbol *name;
     DefinitionKind kind;
     Unit *unit;
@@ -50,13 +52,11 @@ typedef struct Definition {
     uint64_t hash;  /* of its own source; 0 if the records cannot tell an edit */
     uint64_t shape; /* the same without the names in `uses` */
     Names uses;
-    struct Definition *parent;
-    struct Definition *namesake; /* a type or interface of the same name */
-    VEC(struct Definition *) children;
+    Definition *parent;
+    Definition *namesake; /* a type or interface of the same name */
+    Definitions children;
     Functions functions; /* its code in its own unit, and the copies that its calls made */
-} Definition;
-
-typedef VEC(Definition *) Definitions;
+};
 
 /* One pass's verdict on a site. */
 typedef struct {
@@ -199,6 +199,8 @@ static inline bool definition_has_code(const Definition *definition)
 {
     return definition->kind != DEFINITION_TYPE && definition->kind != DEFINITION_INTERFACE;
 }
+
+bool names_contain(const Names *names, const Symbol *name);
 
 /* Looking things up. These load the units that they need, and return NULL for no match. */
 

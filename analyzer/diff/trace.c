@@ -1,0 +1,194 @@
+#include "analyzer/diff/trace.h"
+
+#include "analyzer/describe.h"
+#include "analyzer/diff/flags.h"
+#include "analyzer/diff/wording.h"
+
+enum { MAX_SEARCH_DEPTH = 2000, MAX_STEPS = 64 };
+
+/* Stands in the table of trails for a search that is under way or found nothing. */
+static const Trail no_trail;
+
+bool tracer_begin(Tracer *tracer, const void *key, const Trail **known)
+{
+    const Trail *trail = map_get(&tracer->trails, MAP_KEY(key));
+    *known = trail != &no_trail ? trail : NULL;
+    if (trail != NULL || tracer->depth >= MAX_SEARCH_DEPTH)
+        return false;
+    map_put(tracer->arena, &tracer->trails, MAP_KEY(key), &no_trail);
+    tracer->depth++;
+    return true;
+}
+
+const Trail *tracer_finish(Tracer *tracer, const void *key, const Trail *trail)
+{
+    tracer->depth--;
+    if (trail != NULL)
+        map_put(tracer->arena, &tracer->trails, MAP_KEY(key), trail);
+    return trail;
+}
+
+Flips tracer_flips_in(const Tracer *tracer, const Function *function)
+{
+    const Flips *flips = function ? map_get(&tracer->flips_by_caller, MAP_KEY(function)) : NULL;
+    return flips ? *flips : (Flips){ 0 };
+}
+
+static const Trail *trail_end(Tracer *tracer, const void *key, Cause wanted, const char *text)
+{
+    Cause **cause = (Cause **)map_slot(tracer->arena, &tracer->causes, MAP_KEY(key));
+    if (*cause == NULL)
+        *cause = arena_copy(tracer->arena, &wanted, sizeof wanted);
+    Trail *trail = ARENA_NEW(tracer->arena, Trail);
+    const Symbol *function = wanted.kind == CAUSE_EDIT ? wanted.name : NULL;
+    *trail = (Trail){ .step = { text, function, wanted.loc }, .cause = *cause };
+    return trail;
+}
+
+static const Trail *trail_to_word(Tracer *tracer, CauseKind kind, const char *word,
+                                  const char *event, const char *text)
+{
+    const Symbol *name = symbol_of(tracer->diff->after->analyzer->symbols, word);
+    return trail_end(tracer, name, (Cause){ .kind = kind, .name = name, .event = event }, text);
+}
+
+const Trail *trail_to_name(Tracer *tracer, const Symbol *name, Loc loc, const char *event)
+{
+    Cause cause = { .kind = CAUSE_EDIT, .name = name, .loc = loc, .event = event };
+    return trail_end(tracer, name->text, cause,
+                     arena_format(tracer->arena, "%s %s", name->text, event));
+}
+
+const Trail *trail_to_edit(Tracer *tracer, Definition *definition)
+{
+    if (definition == NULL || !matching_is_edited(tracer->matching, definition))
+        return NULL;
+    Definition *partner = matching_definition(tracer->matching, definition);
+    bool is_newer = matching_side(tracer->matching, definition->unit) == AFTER;
+    Cause cause = { .kind = CAUSE_EDIT,
+                    .before = is_newer ? partner : definition,
+                    .after = is_newer ? definition : partner };
+    const Definition *shown = cause.after ? cause.after : cause.before;
+    cause.name = shown->name;
+    cause.loc = shown->loc;
+    cause.event = !cause.before ? "was added" : !cause.after ? "was removed" : "was edited";
+    if (shown->kind == DEFINITION_INTERFACE)
+        cause.event = "had its interface edited";
+    const char *kind = shown->kind == DEFINITION_TYPE ? "the type " : "";
+    return trail_end(tracer, shown, cause,
+                     arena_format(tracer->arena, "%s%s %s", kind, shown->name->text, cause.event));
+}
+
+static Definition *interface_of(const Unit *unit)
+{
+    for (uint32_t i = 0; unit != NULL && i < unit->definitions.count; i++)
+        if (unit->definitions.items[i]->kind == DEFINITION_INTERFACE)
+            return unit->definitions.items[i];
+    return NULL;
+}
+
+const Trail *trail_to_interface(Tracer *tracer, const Unit *unit)
+{
+    Definition *own = interface_of(unit);
+    return trail_to_edit(tracer, own ? own : interface_of(matching_unit(tracer->matching, unit)));
+}
+
+const Trail *trail_to_flags(Tracer *tracer, const Unit *unit)
+{
+    const Unit *partner = unit ? matching_unit(tracer->matching, unit) : NULL;
+    if (partner == NULL)
+        return NULL;
+    bool is_newer = matching_side(tracer->matching, unit) == AFTER;
+    const char *difference = flags_difference(is_newer ? partner : unit, is_newer ? unit : partner);
+    if (difference == NULL)
+        return NULL;
+    return trail_to_word(tracer, CAUSE_FLAGS, "flags",
+                         arena_format(tracer->arena, "changed: %s", difference),
+                         arena_format(tracer->arena, "for %s, %s", unit->source->text, difference));
+}
+
+static const Trail *last_resort(Tracer *tracer, const Flip *flip)
+{
+    const Symbol *before = flip->before->unit->compiler, *after = flip->after->unit->compiler;
+    if (decision_is(flip->before->final, REASON_FORCED) ||
+        decision_is(flip->after->final, REASON_FORCED))
+        return trail_to_word(tracer, CAUSE_FLAGS, "flags", "changed: another replay file",
+                             "the replay file changed");
+    if (before == after || before == NULL || after == NULL)
+        return trail_to_word(tracer, CAUSE_UNEXPLAINED, "unexplained",
+                             "by the evidence in the logs",
+                             "the logs show no edit or flag behind it");
+    const char *event =
+        arena_format(tracer->arena, "changed from %s to %s", before->text, after->text);
+    return trail_to_word(tracer, CAUSE_COMPILER, "compiler", event, "the compiler changed");
+}
+
+const Trail *trail_step(Tracer *tracer, const Trail *next, const Symbol *function, Loc loc,
+                        const char *format, ...)
+{
+    if (next == NULL)
+        return NULL;
+    Buffer text = { 0 };
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&text, format, arguments);
+    va_end(arguments);
+    Trail *trail = ARENA_NEW(tracer->arena, Trail);
+    Step step = { analyzer_keep(tracer->diff->after->analyzer, &text), function, loc };
+    *trail = (Trail){ step, next, next->cause };
+    return trail;
+}
+
+static const Trail *step_at_flip(Tracer *tracer, const Trail *next, const Flip *flip)
+{
+    return trail_step(tracer, next, flip->function, flip->site->root->loc, "%s",
+                      flip_describe(tracer->arena, flip));
+}
+
+const Trail *trail_through_flip(Tracer *tracer, const Flip *flip)
+{
+    const Trail *trail = trace_flip(tracer, flip);
+    return trail ? step_at_flip(tracer, trail, flip) : NULL;
+}
+
+static void index_by_caller(Tracer *tracer, Flip *flip, const Site *site)
+{
+    if (diff_flip_at(tracer->diff, site) != flip)
+        return;
+    Flips **flips =
+        (Flips **)map_slot(tracer->arena, &tracer->flips_by_caller, MAP_KEY(site->caller));
+    if (*flips == NULL)
+        *flips = ARENA_NEW(tracer->arena, Flips);
+    vec_push(tracer->arena, *flips, flip);
+}
+
+/* A search that failed while it was part of another may succeed on its own. */
+static const Trail *trace_afresh(Tracer *tracer, const Flip *flip)
+{
+    if (map_get(&tracer->trails, MAP_KEY(flip)) == &no_trail)
+        map_put(tracer->arena, &tracer->trails, MAP_KEY(flip), NULL);
+    const Trail *trail = trace_flip(tracer, flip);
+    if (trail == NULL) {
+        trail = last_resort(tracer, flip);
+        if (trail->cause->kind != CAUSE_UNEXPLAINED)
+            map_put(tracer->arena, &tracer->trails, MAP_KEY(flip), trail);
+    }
+    return trail;
+}
+
+void trace_flips(Diff *diff)
+{
+    Tracer tracer = { .diff = diff, .matching = diff->matching, .arena = diff->matching->arena };
+    for (uint32_t i = 0; i < diff->flips.count; i++) {
+        index_by_caller(&tracer, diff->flips.items[i], diff->flips.items[i]->before);
+        index_by_caller(&tracer, diff->flips.items[i], diff->flips.items[i]->after);
+    }
+    for (uint32_t i = 0; i < diff->flips.count; i++) {
+        Flip *flip = diff->flips.items[i];
+        const Trail *trail = trace_afresh(&tracer, flip);
+        flip->cause = trail->cause;
+        for (; trail != NULL; trail = trail->next)
+            if (flip->steps.count < MAX_STEPS || trail->next == NULL)
+                vec_push(tracer.arena, &flip->steps, trail->step);
+    }
+}

@@ -1,0 +1,54 @@
+/* Follows a flip back through the evidence to an edit, a flag or the compiler. trace_flip.c
+ * reads a flip's two decisions; trace_code.c finds why a function's code changed; trace.c
+ * holds the ends of all trails. Each search returns NULL when it finds nothing. */
+#ifndef INLAY_TRACE_H
+#define INLAY_TRACE_H
+#include "analyzer/diff/matching.h"
+
+typedef struct Trail {
+    Step step;
+    const struct Trail *next; /* NULL at the cause */
+    Cause *cause;
+} Trail;
+
+typedef struct {
+    Diff *diff;
+    Matching *matching;
+    Arena *arena;
+    Map causes;          /* by definition or name */
+    Map trails;          /* by flip, or by newer function: those found or being sought */
+    Map flips_by_caller; /* Flips, by the function of either build that holds them */
+    uint32_t depth;
+} Tracer;
+
+/* Gives every flip of the diff its cause and its steps. */
+void trace_flips(Diff *diff);
+
+const Trail *trace_flip(Tracer *tracer, const Flip *flip);
+/* Why the code of a function differs. `before` may be NULL. */
+const Trail *trace_code(Tracer *tracer, Function *before, Function *after);
+/* An edit of what `definition` rests on: constants, types, interfaces, enclosing functions. */
+const Trail *trace_uses(Tracer *tracer, Definition *definition);
+
+/* The ends. These take a definition or unit of either build, or NULL. */
+const Trail *trail_to_edit(Tracer *tracer, Definition *definition);
+const Trail *trail_to_interface(Tracer *tracer, const Unit *unit);
+const Trail *trail_to_flags(Tracer *tracer, const Unit *unit);
+/* For a definition that no log describes, or that the records cannot prove was edited. */
+const Trail *trail_to_name(Tracer *tracer, const Symbol *name, Loc loc, const char *event);
+
+/* `next` with one more step in front; NULL if it is NULL. */
+const Trail *trail_step(Tracer *tracer, const Trail *next, const Symbol *function, Loc loc,
+                        const char *format, ...) PRINTF_LIKE(5, 6);
+/* `flip`'s own trail, after a step that names it. */
+const Trail *trail_through_flip(Tracer *tracer, const Flip *flip);
+
+/* Claims `key` for a search. False if it is under way or done, or the stack is too deep;
+ * `known` is then its result so far. */
+bool tracer_begin(Tracer *tracer, const void *key, const Trail **known);
+const Trail *tracer_finish(Tracer *tracer, const void *key, const Trail *trail);
+
+/* The flips in the body of `function`. */
+Flips tracer_flips_in(const Tracer *tracer, const Function *function);
+
+#endif
