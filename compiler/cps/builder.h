@@ -8,7 +8,7 @@
  * continuation only once all its jumps are written, except for a loop's. */
 #ifndef INLAY_BUILDER_H
 #define INLAY_BUILDER_H
-#include "compiler/cps/unit.h"
+#include "compiler/cps/known.h"
 
 typedef struct {
     Unit *unit;
@@ -25,9 +25,8 @@ typedef struct {
 
     uint32_t folded[SAVING_COUNT]; /* operations that folding has removed */
     Decisions *allocations;        /* if set, gains a record for each allocation made static */
-    Map known;
-    uint32_t memory_epoch, last_epoch;
-    Cont *memory_cont;
+    Pass pass;                     /* for those records */
+    Known known;
 } Builder;
 
 /* Starts a body for `code`. The caller then fills builder->body->params. */
@@ -44,6 +43,9 @@ Atom *builder_unary(Builder *builder, Op op, int64_t imm, Kind kind, Atom *a);
 Atom *builder_binary(Builder *builder, Op op, int64_t imm, Kind kind, Atom *a, Atom *b);
 /* Writes a copy of `let` as it is, with new variables like `models` for its results. */
 Let *builder_append(Builder *builder, const Let *let, Atom *const *models);
+
+/* Notes the fate of an allocation site in builder->allocations. */
+void builder_record(Builder *builder, const Let *let, Outcome outcome, Reason reason);
 
 /* The caller fills its `params` with builder_var. */
 Cont *builder_cont(Builder *builder, uint32_t param_count);

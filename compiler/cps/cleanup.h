@@ -5,7 +5,8 @@
 #define INLAY_CLEANUP_H
 #include "compiler/cps/unit.h"
 
-/* `body` is that of `code`, in `arena`, and need not be analysed. It is afterwards. */
-void body_cleanup(Unit *unit, Arena *arena, const Code *code, Body *body);
+/* `body` is that of `code`, in `arena`, and need not be analysed. It is afterwards.
+ * Returns whether a variable gained a definition that a rewrite could now fold. */
+bool body_cleanup(Unit *unit, Arena *arena, const Code *code, Body *body);
 
 #endif

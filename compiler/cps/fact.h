@@ -8,12 +8,13 @@
 const Fact *fact_of(Unit *unit, Atom *atom);
 const Fact *fact_constant(Unit *unit, Atom *constant);
 const Fact *fact_closure(Unit *unit, Group *group, uint32_t index);
+/* Keeps `fields`, which is in the compiler's arena, but forgets those nested too deeply. */
+const Fact *fact_block(Unit *unit, uint32_t tag, const Fact **fields, uint32_t count);
+const Fact *fact_shape(Unit *unit, const Shape *shape);
 /* What holds of both. */
 const Fact *fact_join(Unit *unit, const Fact *a, const Fact *b);
 
 bool fact_equal(const Fact *a, const Fact *b);
-/* Equal facts have equal hashes, within one run. */
-uint64_t fact_hash(const Fact *fact);
 /* Whether it names a function, itself or in a field. */
 bool fact_has_function(Unit *unit, const Fact *fact);
 
@@ -22,5 +23,14 @@ Code *atom_function(Unit *unit, Atom *atom);
 /* The tag of a value that is sure to be a block, or -1. */
 int atom_tag(Unit *unit, Atom *atom);
 bool atom_is_immediate(const Atom *atom);
+/* Its shape, or what its definition shows. */
+ShapeKind atom_shape(Unit *unit, Atom *atom);
+
+/* Bounds of an integer, untagged if it is a value. */
+typedef struct {
+    int64_t low, high;
+} Range;
+
+Range atom_range(const Atom *atom);
 
 #endif

@@ -13,7 +13,7 @@
 #ifndef INLAY_TERM_H
 #define INLAY_TERM_H
 #include "compiler/cps/primitive.h"
-#include "compiler/decisions/site.h"
+#include "compiler/decisions/decision.h"
 #include "compiler/lambda/attributes.h"
 #include "compiler/lambda/shape.h"
 
@@ -34,7 +34,8 @@ typedef struct {
     AtomForm form : 8;
     Kind kind : 8;
     bool is_cell;
-    uint32_t id; /* of a variable: dense within its body */
+    bool is_refined; /* some branch knows more of it; see known.h */
+    uint32_t id;     /* of a variable: dense within its body */
     union {
         Let *def;     /* of a variable; NULL for a parameter */
         int64_t word; /* the machine word: 2n + 1 when KIND_VALUE */
@@ -162,6 +163,8 @@ bool let_is_removable(const Let *let);
 /* Heap allocation counts: it runs signal handlers and finalisers. */
 bool let_may_raise(const Let *let);
 
+AllocEvidence let_describe_allocation(const Let *let);
+
 /* An empty body, with its closure, region and entry; the caller fills `params`. */
 Body *body_new(Arena *arena, uint32_t param_count);
 Atom *body_new_var(Arena *arena, Body *body, Kind kind);
@@ -172,6 +175,8 @@ Cont *body_new_cont(Arena *arena, Body *body, uint32_t param_count, Cont *handle
 
 /* `model` with operands of its own, and room for its results, which are NULL. */
 Let *let_clone(Arena *arena, const Let *model);
+/* With `args` copied, room for one result if `result` is not NULL, and that bound. */
+Let *let_new(Arena *arena, Op op, int64_t imm, Atom *const *args, uint32_t count, Atom *result);
 void let_bind(Let *let, uint32_t index, Atom *result);
 /* After `previous`, or first when that is NULL. */
 void cont_insert(Cont *cont, Let *previous, Let *let);

@@ -12,9 +12,11 @@ typedef struct Import Import; /* where in a .cmx the rest of something is */
 
 typedef enum { FACT_CONSTANT, FACT_BLOCK, FACT_CLOSURE, FACT_SHAPE } FactKind;
 
-/* What is known of a value, in terms of no variable. NULL is "nothing". Never cyclic. */
+/* What is known of a value, in terms of no variable. NULL is "nothing". Made by fact.h. */
 struct Fact {
     FactKind kind;
+    uint32_t depth; /* of nested blocks */
+    uint64_t hash;  /* equal for equal facts, within one run */
     union {
         Atom *constant;
         struct {
@@ -98,6 +100,7 @@ typedef struct {
     bool is_recursive;    /* it still reaches itself through its group */
     bool has_closures;
     bool has_loop;
+    bool is_specialised; /* a specialised copy, or its worker */
     bool uses_closure;
     bool allocates_in_caller_region;
     bool never_returns;
@@ -159,7 +162,7 @@ struct Unit {
     Codes live_codes;
     Statics live_statics;
 
-    Atom *small_ints[256];
+    Atom *small_ints[256], *zero_word, *zero_float;
     Map tagged, words, floats, shared_statics, versions;
 };
 

@@ -29,7 +29,8 @@ typedef struct Inliner {
     void *client;
 
     bool in_trial, in_cold_code;
-    uint32_t growth, forced_depth;
+    uint32_t growth; /* the size that inlining has added to this function */
+    const struct Renaming *renaming;
     Map verdicts;
 } Inliner;
 

@@ -1,0 +1,121 @@
+/* Polymorphic comparison and hashing. Obj.repr lets operands of different types meet, so
+ * knowing one side tells nothing of the other. */
+#include "compiler/cps/fact.h"
+#include "compiler/cps/fold.h"
+
+#include <string.h>
+
+enum { THREE_WAY = -1, HASH = -2, NOT_POLYMORPHIC = -3 };
+
+/* A Condition, or one of the above. */
+static int classify(const Let *let)
+{
+    static const struct {
+        const char *name;
+        int meaning;
+    } functions[] = {
+        { "caml_equal", COND_EQ },       { "caml_notequal", COND_NE },
+        { "caml_lessthan", COND_LT },    { "caml_lessequal", COND_LE },
+        { "caml_greaterthan", COND_GT }, { "caml_greaterequal", COND_GE },
+        { "caml_compare", THREE_WAY },   { "caml_hash", HASH },
+    };
+    if (let->op != OP_C_CALL || (let->arg_count != 2 && let->arg_count != 4))
+        return NOT_POLYMORPHIC;
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        if (strcmp(let->foreign->symbol->text, functions[i].name) == 0)
+            return let->arg_count == (functions[i].meaning == HASH ? 4 : 2) ? functions[i].meaning
+                                                                            : NOT_POLYMORPHIC;
+    return NOT_POLYMORPHIC;
+}
+
+bool let_is_polymorphic(const Let *let)
+{
+    return classify(let) != NOT_POLYMORPHIC;
+}
+
+static const Foreign *pure_function(Builder *builder, const char *name)
+{
+    Compiler *compiler = builder->unit->compiler;
+    Foreign *foreign = ARENA_NEW(&compiler->arena, Foreign);
+    *foreign = (Foreign){ .symbol = symbol_of(compiler->symbols, name), .is_pure = true };
+    return foreign;
+}
+
+static Atom *call_pure(Builder *builder, const char *name, Atom *a, Atom *b)
+{
+    Atom *args[] = { a, b };
+    Let let = { .op = OP_C_CALL, .args = args, .arg_count = 2 };
+    let.foreign = pure_function(builder, name);
+    return builder_let(builder, &let, KIND_VALUE, shape_scalar(SHAPE_IMMEDIATE));
+}
+
+static Atom *compare_words(Builder *builder, int meaning, Atom *a, Atom *b)
+{
+    if (meaning == THREE_WAY)
+        return builder_binary(builder, OP_ORDER, 0, KIND_VALUE, a, b);
+    return builder_binary(builder, OP_COMPARE, meaning, KIND_VALUE, a, b);
+}
+
+static Atom *compare_floats(Builder *builder, int meaning, Atom *a, Atom *b)
+{
+    Atom *x = builder_unary(builder, OP_UNBOX, BOX_FLOAT, KIND_FLOAT, a);
+    Atom *y = builder_unary(builder, OP_UNBOX, BOX_FLOAT, KIND_FLOAT, b);
+    if (meaning == THREE_WAY)
+        return builder_binary(builder, OP_FORDER, 0, KIND_VALUE, x, y);
+    return builder_binary(builder, OP_FCOMPARE, meaning, KIND_VALUE, x, y);
+}
+
+static Atom *compare_strings(Builder *builder, int meaning, Atom *a, Atom *b)
+{
+    Atom *zero = unit_int(builder->unit, 0);
+    if (meaning == COND_EQ || meaning == COND_NE)
+        return compare_words(builder, meaning ^ 1, call_pure(builder, "caml_string_equal", a, b),
+                             zero);
+    Atom *order = call_pure(builder, "caml_string_compare", a, b);
+    return meaning == THREE_WAY ? order : compare_words(builder, meaning, order, zero);
+}
+
+static Atom *fold_comparison(Builder *builder, Let *let, int meaning)
+{
+    Atom *a = let->args[0], *b = let->args[1];
+    ShapeKind left = atom_shape(builder->unit, a), right = atom_shape(builder->unit, b);
+    if (left == SHAPE_IMMEDIATE || right == SHAPE_IMMEDIATE) {
+        if (left == right || meaning == COND_EQ || meaning == COND_NE)
+            return compare_words(builder, meaning, a, b);
+        /* It cannot raise now, and a test of its result against zero needs no call. */
+        if (meaning == THREE_WAY && !let->foreign->is_pure) {
+            let->foreign = pure_function(builder, "caml_compare");
+            builder->folded[SAVING_POLY_COMPARES]++;
+        }
+        return NULL;
+    }
+    if (left == SHAPE_FLOAT && right == SHAPE_FLOAT)
+        return compare_floats(builder, meaning, a, b);
+    if (left == SHAPE_STRING && right == SHAPE_STRING)
+        return compare_strings(builder, meaning, a, b);
+    return NULL;
+}
+
+/* caml_hash(meaningful, total, seed, value) reads the value unless its budget is empty. */
+static Atom *fold_hash(Builder *builder, const Let *let)
+{
+    if (atom_range(let->args[0]).low < 1)
+        return NULL;
+    ShapeKind shape = atom_shape(builder->unit, let->args[3]);
+    if (shape != SHAPE_IMMEDIATE && shape != SHAPE_STRING)
+        return NULL;
+    const char *name = shape == SHAPE_STRING ? "caml_string_hash" : "caml_hash_immediate";
+    return call_pure(builder, name, let->args[2], let->args[3]);
+}
+
+Atom *fold_foreign(Builder *builder, Let *let, Result *result)
+{
+    int meaning = classify(let);
+    if (meaning == NOT_POLYMORPHIC)
+        return NULL;
+    result->shape = shape_scalar(SHAPE_IMMEDIATE);
+    Atom *folded =
+        meaning == HASH ? fold_hash(builder, let) : fold_comparison(builder, let, meaning);
+    builder->folded[SAVING_POLY_COMPARES] += folded != NULL;
+    return folded;
+}
