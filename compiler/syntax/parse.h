@@ -8,6 +8,8 @@
 
 /* True nesting past this depth is refused. Let chains, sequences and lists do not count. */
 #define PARSE_NESTING_LIMIT 20000
+/* The limit on the length of those chains, which bounds the stack that any pass needs. */
+#define PARSE_CHAIN_LIMIT 1000000
 
 AstUnit *parse_implementation(Compiler *compiler, const Symbol *file, Bytes source);
 AstUnit *parse_interface(Compiler *compiler, const Symbol *file, Bytes source);

@@ -17,7 +17,6 @@
 #include "compiler/support/compiler.h"
 #include "compiler/syntax/ast.h"
 
-void source_hash_implementation(Compiler *compiler, AstUnit *unit);
-void source_hash_interface(Compiler *compiler, AstUnit *unit);
+void source_hash_unit(Compiler *compiler, AstUnit *unit, bool is_interface);
 
 #endif
