@@ -158,6 +158,7 @@ Code *code_new(Unit *unit, const Definition *definition, Group *group, uint32_t 
         .is_recursive = true,
         .uses_closure = group != NULL && group->statics == NULL,
         .allocates_in_caller_region = true,
+        .retains_closure = true,
         .retained_params = UINT64_MAX,
     };
     vec_push(&unit->compiler->arena, &unit->codes, code);

@@ -102,6 +102,7 @@ typedef struct {
     bool has_loop;
     bool is_specialised; /* a specialised copy, or its worker */
     bool uses_closure;
+    bool retains_closure; /* its closure may outlive the call */
     bool allocates_in_caller_region;
     bool never_returns;
     /* Bit sets over the first 64 parameters and slots. */

@@ -8,7 +8,7 @@
 typedef struct ReplayEntry ReplayEntry;
 
 /* A zeroed Replay forces nothing. */
-typedef struct {
+typedef struct Replay {
     VEC(ReplayEntry *) entries;
     Map by_id;
     bool simplify_follows;

@@ -31,6 +31,7 @@ typedef struct Inliner {
     bool in_trial, in_cold_code;
     uint32_t growth; /* the size that inlining has added to this function */
     const struct Renaming *renaming;
+    const struct Inlining *innermost;
     Map verdicts;
 } Inliner;
 

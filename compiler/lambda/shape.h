@@ -18,9 +18,6 @@ typedef enum {
     SHAPE_FLOAT_ARRAY,
     SHAPE_TUPLE,        /* an immutable tuple or record with tag 0; fields to depth 2 */
     SHAPE_FLOAT_RECORD, /* an immutable flat float record; `fields` is NULL */
-    SHAPE_STRING,       /* string or bytes */
-    SHAPE_VALUE_ARRAY,  /* an array whose elements are surely not floats */
-    SHAPE_FLOAT_ARRAY,
 } ShapeKind;
 
 typedef struct Shape {

@@ -1,0 +1,265 @@
+#include "compiler/inlining/inliner.h"
+
+#include "compiler/cps/fact.h"
+#include "compiler/inlining/partial.h"
+#include "compiler/inlining/policy.h"
+#include "compiler/inlining/version.h"
+#include "compiler/support/hash.h"
+
+/* The standing verdict on a site, and what was known of the call when it was reached. */
+typedef struct {
+    Decision *decision;
+    uint64_t knowledge;
+} Standing;
+
+/* What an inlined body's own calls inherit from the call that it replaces. */
+typedef struct Inlining {
+    const struct Inlining *outer;
+    const Call *call;
+    const Code *callee;
+    const CallAttributes *recursive_calls; /* for those that go back into the callee's group */
+} Inlining;
+
+void inliner_start(Inliner *inliner, Builder *builder, Pass pass)
+{
+    *inliner = (Inliner){ .builder = builder, .pass = pass };
+    builder->pass = pass;
+}
+
+static Decision decision_at(const Inliner *inliner, const Call *call, const Code *callee)
+{
+    return (Decision){
+        .origin = call->origin,
+        .pass = inliner->pass,
+        .outcome = OUTCOME_NOT_INLINED,
+        .function = callee != NULL ? callee->name : NULL,
+        .loop_depth = inliner->loop_depth,
+        .call = { .is_tail = call->is_tail,
+                  .size = callee != NULL ? callee->summary.size : 0,
+                  .depth = call->origin->depth },
+    };
+}
+
+/* A pass keeps one verdict for each site: a rerun overwrites the earlier one. */
+static void record(Inliner *inliner, const Decision *decision, uint64_t knowledge)
+{
+    if (inliner->in_trial)
+        return;
+    Builder *builder = inliner->builder;
+    Arena *arena = &builder->unit->compiler->arena;
+    void **slot = map_slot(builder->arena, &inliner->verdicts, MAP_KEY(decision->origin));
+    Standing *standing = *slot;
+    if (standing == NULL) {
+        standing = *slot = ARENA_NEW(builder->arena, Standing);
+        standing->decision = ARENA_NEW(arena, Decision);
+        vec_push(arena, &builder->code->decisions, standing->decision);
+    }
+    *standing->decision = *decision;
+    standing->knowledge = knowledge;
+}
+
+static void record_refusal(Inliner *inliner, const Call *call, const Code *callee, Reason reason)
+{
+    if (call->origin == NULL)
+        return;
+    Decision decision = decision_at(inliner, call, callee);
+    decision.reason = reason;
+    record(inliner, &decision, 0);
+}
+
+static uint64_t knowledge_of_atom(const Atom *atom)
+{
+    if (atom->form != ATOM_VAR)
+        return MAP_KEY(atom);
+    uint64_t fresh = atom->def != NULL && let_allocates(atom->def) ? 1 + atom->def->op : 0;
+    return (atom->fact != NULL ? atom->fact->hash : 0) + 64 * fresh + shape_kind(atom->shape);
+}
+
+static uint64_t knowledge_of(const Call *call, const Code *callee)
+{
+    uint64_t hash = hash_combine(MAP_KEY(callee), callee->state);
+    for (uint32_t i = 0; i < call->arg_count; i++)
+        hash = hash_combine(hash, knowledge_of_atom(call->args[i]));
+    return hash | 1;
+}
+
+static Atom **write_inner_call(Inliner *inliner, const Copy *copy, const Call *inner)
+{
+    const Inlining *inlining = copy->client;
+    const Code *host = inlining->callee;
+    Call call = *inner;
+    if (host->attributes.is_stub && call.origin == copy->via) {
+        call.attributes = inlining->call->attributes;
+        call.loc = inlining->call->loc;
+    } else if (inlining->recursive_calls != NULL && call.callee != NULL &&
+               call.callee->group->family == host->group->family) {
+        call.attributes = inlining->recursive_calls;
+    }
+    return inliner_call(inliner, &call);
+}
+
+static Cont *return_point(Builder *builder, const Call *call, const Code *callee)
+{
+    Cont *done = builder_cont(builder, call->result_count > 0 ? call->result_count : 1);
+    for (uint32_t i = 0; i < done->param_count; i++)
+        done->params[i] =
+            call->result_models != NULL
+                ? body_new_var_like(builder->arena, builder->body, call->result_models[i])
+                : builder_var(builder, KIND_VALUE, NULL, NULL);
+    if (done->params[0]->shape == NULL && done->params[0]->kind == KIND_VALUE)
+        done->params[0]->shape = callee->result_shape;
+    return done;
+}
+
+static Atom **substitute(Inliner *inliner, const Call *call, Code *callee, uint32_t unroll)
+{
+    Builder *builder = inliner->builder;
+    Inlining inlining = { .outer = inliner->innermost, .call = call, .callee = callee };
+    if (callee->summary.is_recursive && !callee->attributes.is_stub) {
+        CallAttributes *rest = ARENA_NEW(&builder->unit->compiler->arena, CallAttributes);
+        *rest =
+            (CallAttributes){ .inlined = INLINED_UNROLL, .unroll = unroll > 0 ? unroll - 1 : 0 };
+        inlining.recursive_calls = rest;
+    }
+    const Renaming *outer = inliner->renaming;
+    Renaming renaming = { callee->name, call->origin->site->owner->name, outer };
+    if (callee->attributes.is_functor)
+        inliner->renaming = &renaming;
+
+    Copy copy = {
+        .source = code_body(builder->unit, callee),
+        .closure = call->closure,
+        .args = call->args,
+        .region = call->region,
+        .via = call->origin,
+        .done = call->is_tail ? NULL : return_point(builder, call, callee),
+        .peel = unroll,
+        .write_call = write_inner_call,
+        .client = &inlining,
+    };
+    inliner->innermost = &inlining;
+    copy_body(inliner, &copy);
+    inliner->innermost = inlining.outer;
+    inliner->renaming = outer;
+    return copy.done != NULL ? builder_enter(builder, copy.done) : NULL;
+}
+
+static Atom **inline_call(Inliner *inliner, const Call *call, Code *callee, uint32_t unroll)
+{
+    if (inliner->in_trial) {
+        inliner->builder->folded[SAVING_CALLS]++;
+        return substitute(inliner, call, callee, unroll);
+    }
+    callee->was_inlined = true;
+    if (!callee->attributes.is_functor)
+        inliner->growth += callee->summary.size * (unroll > 1 ? unroll : 1);
+    Let marker = { .op = OP_MARKER, .imm = callee->summary.size, .name = callee->name };
+    marker.loc = call->loc;
+    marker.origin = call->origin;
+    builder_let(inliner->builder, &marker, KIND_VALUE, NULL);
+    return substitute(inliner, call, callee, unroll);
+}
+
+static Atom **call_directly(Inliner *inliner, const Call *call, Code *callee)
+{
+    Call direct = *call;
+    direct.callee = callee;
+    return copy_call(inliner, &direct);
+}
+
+/* The default of an optional argument may call the very stub that it stands in. */
+static bool can_expand(const Inliner *inliner, Code *stub)
+{
+    for (const Inlining *open = inliner->innermost; open != NULL; open = open->outer)
+        if (open->callee == stub)
+            return false;
+    return stub != inliner->builder->code && code_body(inliner->builder->unit, stub) != NULL;
+}
+
+/* `call` has exactly the callee's parameters. A stub is no decision: its own call of the
+ * function that it wraps takes over the site. */
+static Atom **call_saturated(Inliner *inliner, const Call *call, Code *callee)
+{
+    Unit *unit = inliner->builder->unit;
+    if (inliner->prepare != NULL)
+        inliner->prepare(inliner, callee);
+    if (call->origin == NULL)
+        return call_directly(inliner, call, callee);
+    if (callee->attributes.is_stub && can_expand(inliner, callee))
+        return substitute(inliner, call, callee, 0);
+
+    uint64_t knowledge = knowledge_of(call, callee);
+    const Standing *standing = map_get(&inliner->verdicts, MAP_KEY(call->origin));
+    if (standing != NULL && standing->knowledge == knowledge &&
+        standing->decision->outcome != OUTCOME_INLINED && !inliner->in_trial)
+        return call_directly(inliner, call, callee);
+
+    Verdict verdict = { .decision = decision_at(inliner, call, callee) };
+    policy_decide(inliner, call, callee, &verdict);
+    bool is_settled = standing != NULL && standing->decision->outcome == OUTCOME_SPECIALISED &&
+                      verdict.decision.outcome == OUTCOME_SPECIALISED && verdict.assumed == NULL;
+    if (!is_settled)
+        record(inliner, &verdict.decision, verdict.assumed == NULL ? knowledge : 0);
+    if (verdict.decision.outcome == OUTCOME_INLINED)
+        return inline_call(inliner, call, callee, verdict.unroll);
+    if (verdict.assumed == NULL)
+        return call_directly(inliner, call, callee);
+    return call_saturated(inliner, call,
+                          version_for_arguments(unit, callee, verdict.assumed, call->origin));
+}
+
+/* The call of the result is a site of its own: the same one, seen through the first call. */
+static Atom **call_twice(Inliner *inliner, const Call *call, Code *callee)
+{
+    Call first = *call;
+    first.arg_count = callee->param_count;
+    first.is_tail = false;
+    first.result_count = 0;
+    first.result_models = NULL;
+    Atom **function = call_saturated(inliner, &first, callee);
+    if (function == NULL)
+        return NULL;
+    Call second = *call;
+    second.closure = function[0];
+    second.args += first.arg_count;
+    second.arg_count -= first.arg_count;
+    second.attributes = NULL;
+    if (call->origin != NULL)
+        second.origin = origin_of(inliner->builder->unit->sites, call->origin->site, call->origin);
+    return inliner_call(inliner, &second);
+}
+
+static Atom **call_partially(Inliner *inliner, const Call *call, Code *callee)
+{
+    Builder *builder = inliner->builder;
+    record_refusal(inliner, call, callee, REASON_PARTIAL_APPLICATION);
+    Atom **result = ARENA_NEW(builder->arena, Atom *);
+    *result = partial_apply(inliner, call, callee);
+    if (!call->is_tail)
+        return result;
+    builder_return(builder, result, 1);
+    return NULL;
+}
+
+Atom **inliner_call(Inliner *inliner, const Call *call)
+{
+    Builder *builder = inliner->builder;
+    if (builder->current == NULL)
+        return NULL;
+    if (call->callee != NULL) {
+        Code *callee = inliner->pass == PASS_SIMPLIFY
+                           ? version_for_closure(builder->unit, call->callee, call->closure)
+                           : call->callee;
+        return call_saturated(inliner, call, callee);
+    }
+    Code *callee = atom_function(builder->unit, call->closure);
+    if (callee == NULL) {
+        record_refusal(inliner, call, NULL, policy_unknown_callee(builder, call->closure));
+        return copy_call(inliner, call);
+    }
+    builder->folded[SAVING_INDIRECT_CALLS]++;
+    if (call->arg_count < callee->param_count)
+        return call_partially(inliner, call, callee);
+    return call->arg_count > callee->param_count ? call_twice(inliner, call, callee)
+                                                 : call_saturated(inliner, call, callee);
+}

@@ -1,0 +1,98 @@
+#include "compiler/inlining/partial.h"
+
+#include "compiler/cps/cleanup.h"
+#include "compiler/cps/fact.h"
+#include "compiler/inlining/copy.h"
+#include "compiler/inlining/summary.h"
+
+/* The closure is an allocation site that no source expression stands for; its ordinal is that
+ * of the call, moved out of the way of the others. */
+enum { PARTIAL_ORDINALS = 1000000 };
+
+/* `held` is the callee's closure and then the arguments so far; its variables are captured. */
+static void write_stub(Unit *unit, Code *stub, Code *callee, Atom *const *held, uint32_t count,
+                       const Loc *loc)
+{
+    Arena *arena = &unit->compiler->arena;
+    Builder builder;
+    builder_start(&builder, unit, arena, stub);
+    builder.loc = loc;
+    Atom **operands = ARENA_ARRAY(arena, Atom *, callee->param_count + 1);
+    Atom *closure = builder_closure(&builder);
+    Let load = { .op = OP_CAPTURED, .args = &closure, .arg_count = 1, .group = stub->group };
+    for (uint32_t i = 0; i < count; i++) {
+        operands[i] = held[i];
+        if (held[i]->form == ATOM_VAR) {
+            operands[i] = builder_let(&builder, &load, KIND_VALUE, held[i]->shape);
+            load.imm++;
+        }
+    }
+    for (uint32_t i = 0; i < stub->param_count; i++)
+        operands[count + i] = builder.body->params[i] = builder_var(&builder, KIND_VALUE, 0, 0);
+
+    Inliner inliner;
+    inliner_start(&inliner, &builder, PASS_CLOSURE_CONVERSION);
+    copy_call(&inliner, &(Call){ .callee = callee,
+                                 .closure = operands[0],
+                                 .args = operands + 1,
+                                 .arg_count = callee->param_count,
+                                 .region = builder.body->region,
+                                 .is_tail = true,
+                                 .loc = loc });
+    body_cleanup(unit, arena, stub, builder.body);
+    stub->converted = stub->body = builder.body;
+    code_summarise(unit, stub);
+    stub->size_before = stub->summary.size;
+    stub->state = CODE_CONVERTED;
+}
+
+static const Origin *allocation_site(Unit *unit, const Origin *call)
+{
+    if (call == NULL)
+        return NULL;
+    const Site *site = call->site;
+    site =
+        site_at(unit->sites, site->owner, SITE_ALLOC, PARTIAL_ORDINALS + site->ordinal, site->loc);
+    return origin_of(unit->sites, site, call->via);
+}
+
+Atom *partial_apply(Inliner *inliner, const Call *call, Code *callee)
+{
+    Builder *builder = inliner->builder;
+    Unit *unit = builder->unit;
+    uint32_t count = call->arg_count + 1;
+    Atom **held = ARENA_ARRAY(builder->arena, Atom *, count);
+    Atom **captured = ARENA_ARRAY(builder->arena, Atom *, count + 1);
+    uint32_t slots = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        held[i] = i == 0 ? call->closure : call->args[i - 1];
+        if (held[i]->form == ATOM_VAR)
+            captured[slots++] = held[i];
+    }
+    Group *group = group_new(unit, 1, slots);
+    for (uint32_t i = 0; i < slots; i++)
+        group->assumed[i] = fact_of(unit, captured[i]);
+    group_seal(unit, group);
+
+    Code *stub =
+        code_new(unit, callee->definition, group, 0, callee->param_count - call->arg_count);
+    group->functions[0] = stub;
+    stub->name = callee->name;
+    stub->role = ROLE_WRAPPER;
+    stub->attributes.is_stub = true;
+    stub->result_shape = callee->result_shape;
+    write_stub(unit, stub, callee, held, count, call->loc);
+
+    captured[slots] = call->region;
+    Let let = {
+        .op = OP_MAKE_CLOSURE,
+        .args = captured,
+        .arg_count = slots,
+        .has_region = call->region != NULL,
+        .group = group,
+        .loc = call->loc,
+        .origin = allocation_site(unit, call->origin),
+    };
+    builder_record(builder, &let, OUTCOME_REMOVED, REASON_UNUSED);
+    return builder_let(builder, &let, KIND_VALUE, NULL);
+}

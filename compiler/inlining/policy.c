@@ -1,0 +1,318 @@
+#include "compiler/inlining/policy.h"
+
+#include "compiler/decisions/replay.h"
+#include "compiler/inlining/cost.h"
+#include "compiler/inlining/trial.h"
+#include "compiler/inlining/version.h"
+
+enum {
+    /* Attributes and replay files outrank the policy's limits, but not these. */
+    FORCED_DEPTH = 128,
+    FORCED_GROWTH = 8000,
+    /* A function that makes many calls has a budget to match. */
+    GROWTH_PER_CALL = 20,
+    MAX_LOOP_CREDIT = 2,
+};
+
+#define AS_FLAG(field, flag, classic, o2, o3) .field = flag,
+#define AS_FIELD(field, flag, classic, o2, o3) const char *field;
+static const struct {
+    POLICY_PARAMETERS(AS_FIELD)
+} flags = { POLICY_PARAMETERS(AS_FLAG) };
+#undef AS_FLAG
+#undef AS_FIELD
+
+typedef struct {
+    Inliner *inliner;
+    Unit *unit;
+    const Policy *policy;
+    const Call *call;
+    CallAttributes requests;
+    Code *callee;
+    Verdict *verdict;
+    CallEvidence *evidence;
+} Case;
+
+/* These return true, so that a rule can end with `return refuse(...)`. */
+static bool conclude(Case *c, Outcome outcome, Reason reason)
+{
+    c->verdict->decision.outcome = outcome;
+    c->verdict->decision.reason = reason;
+    return true;
+}
+
+static bool accept(Case *c, Reason reason)
+{
+    return conclude(c, OUTCOME_INLINED, reason);
+}
+
+static bool refuse(Case *c, Reason reason)
+{
+    return conclude(c, OUTCOME_NOT_INLINED, reason);
+}
+
+/* Holds a number against a limit, and keeps both as the evidence. */
+static bool within(Case *c, double measured, double limit, const char *flag)
+{
+    c->evidence->measured = measured;
+    c->evidence->threshold = limit;
+    c->evidence->threshold_flag = flag;
+    return measured <= limit;
+}
+
+#define WITHIN(c, measured, field) within(c, measured, (c)->policy->field, flags.field)
+
+/* The part of the caller's growth, with this callee, that its own calls do not excuse. */
+static double growth_with(const Case *c, uint32_t size)
+{
+    const Definition *caller = c->inliner->builder->code->definition;
+    uint32_t calls = caller != NULL ? caller->site_counts[SITE_CALL] : 0;
+    return (double)c->inliner->growth + size - (double)GROWTH_PER_CALL * calls;
+}
+
+static bool has_body(const Case *c)
+{
+    return code_body(c->unit, c->callee) != NULL;
+}
+
+static bool is_being_simplified(const Case *c)
+{
+    return c->inliner->pass == PASS_SIMPLIFY && c->callee->state != CODE_DONE;
+}
+
+static bool force(Case *c, Reason reason, uint32_t unroll)
+{
+    if (!has_body(c))
+        return refuse(c, REASON_RECURSIVE);
+    if (c->evidence->depth >= FORCED_DEPTH)
+        return refuse(c, REASON_TOO_DEEP);
+    if (growth_with(c, c->callee->summary.size) > FORCED_GROWTH + c->policy->max_growth)
+        return refuse(c, REASON_GROWTH_LIMIT);
+    c->verdict->unroll = unroll;
+    return accept(c, reason);
+}
+
+static bool obey_attributes(Case *c)
+{
+    const FunctionAttributes *declared = &c->callee->attributes;
+    if (declared->is_probe_handler)
+        return refuse(c, REASON_PROBE_HANDLER);
+    switch (c->requests.inlined) {
+    case INLINED_NEVER:
+        return refuse(c, REASON_NEVER_INLINED_ATTRIBUTE);
+    case INLINED_UNROLL:
+        return c->requests.unroll == 0 ? refuse(c, REASON_UNROLL_LIMIT)
+                                       : force(c, REASON_UNROLLED, c->requests.unroll);
+    case INLINED_HINT:
+        if (declared->inline_ == INLINE_NEVER || is_being_simplified(c))
+            break;
+        return force(c, REASON_INLINED_ATTRIBUTE, 1);
+    case INLINED_ALWAYS:
+        return force(c, REASON_INLINED_ATTRIBUTE, 1);
+    case INLINED_DEFAULT:
+        break;
+    }
+    if (declared->inline_ == INLINE_NEVER)
+        return refuse(c, REASON_NEVER_ATTRIBUTE);
+    if (declared->is_cold)
+        return refuse(c, REASON_COLD);
+    if (is_being_simplified(c))
+        return refuse(c, REASON_RECURSIVE);
+    if (declared->unroll > 0)
+        return force(c, REASON_UNROLLED, declared->unroll);
+    return declared->inline_ == INLINE_ALWAYS && force(c, REASON_ALWAYS_ATTRIBUTE, 1);
+}
+
+static bool decide_classic(Case *c)
+{
+    const Summary *summary = &c->callee->summary;
+    if (summary->has_closures)
+        return refuse(c, REASON_CLASSIC_HAS_CLOSURES);
+    if (!WITHIN(c, summary->size, classic_function_size))
+        return refuse(c, REASON_CLASSIC_TOO_LARGE);
+    return has_body(c) ? accept(c, REASON_CLASSIC_SMALL) : refuse(c, REASON_OPAQUE);
+}
+
+static bool speculate(Case *c)
+{
+    CallEvidence *evidence = c->evidence;
+    const Inliner *inliner = c->inliner;
+    trial_run(c->inliner, c->call, c->callee, evidence);
+    /* A recursive function is a loop too. */
+    uint32_t depth = inliner->loop_depth + inliner->builder->code->summary.is_recursive;
+    evidence->weight = 1 + (depth < MAX_LOOP_CREDIT ? depth : MAX_LOOP_CREDIT);
+    evidence->benefit = evidence->weight * cost_benefit(c->policy, evidence->removed);
+    return WITHIN(c, evidence->size_after - evidence->benefit, threshold)
+               ? accept(c, REASON_BENEFICIAL)
+               : refuse(c, REASON_NOT_BENEFICIAL);
+}
+
+static bool decide_simplify(Case *c)
+{
+    const Inliner *inliner = c->inliner;
+    const Code *callee = c->callee;
+    uint32_t size = callee->summary.size;
+    /* Code that runs once costs nothing to copy, and its closures become static. */
+    if (callee->attributes.is_functor && inliner->builder->code->role == ROLE_INITIALISER &&
+        inliner->loop_depth == 0 && c->evidence->depth < FORCED_DEPTH && has_body(c))
+        return accept(c, REASON_FUNCTOR);
+    bool is_small = size <= c->policy->small_function_size;
+    uint32_t depth = c->evidence->depth + 1;
+    if (!WITHIN(c, is_small ? (depth + 1) / 2 : depth, max_depth))
+        return refuse(c, REASON_TOO_DEEP);
+    if (!WITHIN(c, growth_with(c, size), max_growth))
+        return refuse(c, REASON_GROWTH_LIMIT);
+    c->evidence->threshold_flag = NULL;
+    if (inliner->in_cold_code || callee->summary.never_returns)
+        return refuse(c, REASON_COLD);
+    if (is_small && WITHIN(c, size, small_function_size))
+        return has_body(c) ? accept(c, REASON_SMALL) : refuse(c, REASON_OPAQUE);
+    if (inliner->in_trial)
+        return refuse(c, REASON_NOT_BENEFICIAL);
+    /* The original disappears, so the program does not grow. */
+    if (callee->use_count == 1 && !callee->was_inlined && !callee->is_imported &&
+        WITHIN(c, size / 2.0, large_function_size))
+        return accept(c, REASON_SOLE_CALLER);
+    if (callee->attributes.inline_ != INLINE_AVAILABLE && !WITHIN(c, size, large_function_size))
+        return refuse(c, REASON_TOO_LARGE);
+    return has_body(c) ? speculate(c) : refuse(c, REASON_OPAQUE);
+}
+
+static void decide_inlining(Case *c)
+{
+    if (c->callee->summary.is_specialised)
+        refuse(c, REASON_RECURSIVE);
+    else if (obey_attributes(c))
+        return;
+    else if (c->callee->summary.is_recursive)
+        refuse(c, REASON_RECURSIVE);
+    else if (c->inliner->pass == PASS_SIMPLIFY)
+        decide_simplify(c);
+    else
+        decide_classic(c);
+}
+
+static bool asks_specialisation(const Case *c)
+{
+    if (c->requests.specialised != REQUEST_DEFAULT)
+        return c->requests.specialised == REQUEST_ALWAYS;
+    return c->callee->attributes.specialise == REQUEST_ALWAYS;
+}
+
+static bool forbids_specialisation(const Case *c)
+{
+    const FunctionAttributes *declared = &c->callee->attributes;
+    if (c->requests.specialised != REQUEST_DEFAULT)
+        return c->requests.specialised == REQUEST_NEVER;
+    if (declared->specialise != REQUEST_DEFAULT)
+        return declared->specialise == REQUEST_NEVER;
+    return declared->inline_ == INLINE_NEVER || declared->is_cold || declared->is_probe_handler ||
+           c->requests.inlined == INLINED_NEVER || c->inliner->in_cold_code;
+}
+
+/* Leaves the verdict alone unless the call goes to a specialised copy. */
+static void decide_specialisation(Case *c, bool is_forced)
+{
+    Code *callee = c->callee;
+    bool is_asked = asks_specialisation(c);
+    Reason reason = is_forced  ? REASON_FORCED
+                    : is_asked ? REASON_SPECIALISE_ATTRIBUTE
+                               : REASON_KNOWN_ARGUMENT;
+    if (callee->summary.is_specialised)
+        conclude(c, OUTCOME_SPECIALISED, reason);
+    if (c->inliner->pass != PASS_SIMPLIFY || c->inliner->in_trial)
+        return;
+    uint32_t earner = 0;
+    const Fact **assumed = version_assumptions(c->unit, callee, c->call->args, is_asked, &earner);
+    if (assumed == NULL)
+        return;
+    /* The recursive calls within a copy go to that copy, whatever the limits. */
+    const Code *existing = version_for_arguments(c->unit, callee, assumed, NULL);
+    if (existing == NULL || existing->state != CODE_SIMPLIFYING) {
+        if (c->evidence->depth >= FORCED_DEPTH || (!is_forced && forbids_specialisation(c)))
+            return;
+        CallEvidence before = *c->evidence;
+        uint32_t size = callee->summary.size + callee->summary.nested_size;
+        if (!is_forced && !is_asked &&
+            !(WITHIN(c, c->evidence->depth / 2, max_depth) &&
+              WITHIN(c, size, max_specialised_size))) {
+            if (c->verdict->decision.reason == REASON_RECURSIVE)
+                refuse(c, c->evidence->threshold_flag == flags.max_depth ? REASON_TOO_DEEP
+                                                                         : REASON_TOO_LARGE);
+            else
+                *c->evidence = before;
+            return;
+        }
+    }
+    c->verdict->assumed = assumed;
+    c->evidence->earned_by = code_body(c->unit, callee)->params[earner]->name;
+    conclude(c, OUTCOME_SPECIALISED, reason);
+}
+
+static bool obey_replay(Case *c)
+{
+    Outcome outcome;
+    const Replay *replay = c->unit->replay;
+    if (replay == NULL || !replay_lookup(replay, c->call->origin, c->inliner->pass, &outcome))
+        return false;
+    if (outcome == OUTCOME_INLINED) {
+        bool peels = c->requests.inlined != INLINED_DEFAULT ||
+                     c->callee->attributes.inline_ == INLINE_ALWAYS;
+        uint32_t unroll = c->requests.inlined == INLINED_UNROLL ? c->requests.unroll : peels;
+        return !c->callee->attributes.is_probe_handler && force(c, REASON_FORCED, unroll);
+    }
+    refuse(c, REASON_FORCED);
+    if (outcome == OUTCOME_SPECIALISED)
+        decide_specialisation(c, true);
+    return true;
+}
+
+void policy_decide(Inliner *inliner, const Call *call, Code *callee, Verdict *verdict)
+{
+    Unit *unit = inliner->builder->unit;
+    const Options *options = unit->compiler->options;
+    Case c = {
+        .inliner = inliner,
+        .unit = unit,
+        .policy = &options->policy,
+        .call = call,
+        .requests = call->attributes != NULL ? *call->attributes : (CallAttributes){ 0 },
+        .callee = callee,
+        .verdict = verdict,
+        .evidence = &verdict->decision.call,
+    };
+    c.evidence->size = callee->summary.size;
+    if (obey_replay(&c))
+        return;
+    if (options->level == LEVEL_O0) {
+        refuse(&c, REASON_DISABLED);
+        return;
+    }
+    decide_inlining(&c);
+    if (verdict->decision.outcome == OUTCOME_NOT_INLINED)
+        decide_specialisation(&c, false);
+}
+
+Reason policy_unknown_callee(const Builder *builder, const Atom *closure)
+{
+    if (closure->form != ATOM_VAR)
+        return REASON_UNKNOWN_CALLEE;
+    const Let *def = closure->def;
+    if (def == NULL) {
+        for (uint32_t i = 0; i < builder->body->param_count; i++)
+            if (builder->body->params[i] == closure)
+                return REASON_UNKNOWN_PARAMETER;
+        return REASON_UNKNOWN_JOIN;
+    }
+    if (def->op == OP_CAPTURED)
+        return REASON_UNKNOWN_CAPTURED;
+    if (let_is_call(def) || def->op == OP_C_CALL)
+        return REASON_UNKNOWN_RESULT;
+    if (def->op != OP_FIELD && def->op != OP_MUTABLE_FIELD && def->op != OP_ARRAY_GET)
+        return REASON_UNKNOWN_CALLEE;
+    const Atom *block = def->args[0];
+    while (atom_def(block, OP_FIELD))
+        block = block->def->args[0];
+    bool is_opaque = block->form == ATOM_STATIC && block->data->kind == STATIC_FOREIGN;
+    return is_opaque ? REASON_OPAQUE : REASON_UNKNOWN_FIELD;
+}

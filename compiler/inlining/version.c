@@ -1,0 +1,238 @@
+#include "compiler/inlining/version.h"
+
+#include "compiler/cps/fact.h"
+#include "compiler/support/hash.h"
+
+#include <string.h>
+
+enum {
+    /* Stops closures that build ever deeper closures of themselves. */
+    MAX_VERSION_DEPTH = 24,
+    /* Copying more code than this is too dear for one static closure. */
+    MAX_LIFTED_SIZE = 60,
+};
+
+static uint64_t key_of(const void *first, const void *second, const Fact *const *facts,
+                       uint32_t count)
+{
+    uint64_t key = hash_combine(MAP_KEY(first), MAP_KEY(second));
+    for (uint32_t i = 0; facts != NULL && i < count; i++)
+        key = hash_combine(key, facts[i] != NULL ? facts[i]->hash : 0);
+    return key | 1;
+}
+
+static void **slot_of(Unit *unit, uint64_t key)
+{
+    return map_slot(&unit->compiler->arena, &unit->versions, key);
+}
+
+static uint64_t code_key(const Code *code, const Group *group, const Fact *const *assumed)
+{
+    uint32_t count = code->param_count;
+    while (code->parent != NULL)
+        code = code->parent;
+    return key_of(code, group, assumed, count);
+}
+
+static Code *code_version(Unit *unit, Code *parent, Group *group, const Fact **assumed,
+                          const Origin *via)
+{
+    Code *code = code_new(unit, parent->definition, group, parent->index, parent->param_count);
+    code->name = parent->name;
+    code->loop_site = parent->loop_site;
+    code->role = parent->role;
+    code->state = CODE_DEFERRED;
+    code->attributes = parent->attributes;
+    code->result_shape = parent->result_shape;
+    code->parent = parent;
+    code->assumed = assumed;
+    code->via = via;
+    code->use_count = group != parent->group ? parent->use_count : 0;
+    code->summary = parent->summary;
+    code->summary.is_specialised |= assumed != parent->assumed;
+    /* The parent may not have its own final summary yet. */
+    code->summary.uses_closure = group->statics == NULL;
+    *slot_of(unit, code_key(code, group, assumed)) = code;
+    return code;
+}
+
+static const Symbol *renamed(Unit *unit, const Renaming *renaming, const Symbol *name)
+{
+    for (; renaming != NULL; renaming = renaming->outer) {
+        uint32_t length = renaming->from->length;
+        if (name->length > length && name->text[length] == '.' &&
+            memcmp(name->text, renaming->from->text, length) == 0)
+            name = symbol_format(unit->compiler->symbols, "%s%s", renaming->to->text,
+                                 name->text + length);
+    }
+    return name;
+}
+
+static Group *group_version(Inliner *inliner, Group *parent, const Fact **assumed,
+                            const Origin *via)
+{
+    Unit *unit = inliner->builder->unit;
+    uint64_t key = key_of(parent->family, NULL, assumed, parent->slot_count);
+    Group *group = map_get(&unit->versions, key);
+    if (group != NULL)
+        return group;
+    group = *slot_of(unit, key) = group_new(unit, parent->function_count, parent->slot_count);
+    group->assumed = assumed;
+    group->parent = parent;
+    group->family = parent->family;
+    group->via = via;
+    group_seal(unit, group);
+    for (uint32_t i = 0; i < group->function_count; i++) {
+        Code *code = code_version(unit, parent->functions[i], group, NULL, via);
+        code->name = renamed(unit, inliner->renaming, code->name);
+        group->functions[i] = code;
+    }
+    return group;
+}
+
+static bool is_untouched(const Group *group, CodeState state)
+{
+    for (uint32_t i = 0; i < group->function_count; i++)
+        if (group->functions[i]->state != state)
+            return false;
+    return true;
+}
+
+static bool is_worth_a_version(Inliner *inliner, const Group *group, const Fact *const *facts)
+{
+    uint64_t called = 0;
+    uint32_t size = 0;
+    for (uint32_t i = 0; i < group->function_count; i++) {
+        const Summary *summary = &group->functions[i]->summary;
+        called |= summary->called_slots;
+        size += summary->size + summary->nested_size;
+    }
+    bool is_closed = true;
+    for (uint32_t i = 0; i < group->slot_count; i++) {
+        is_closed &= facts[i] != NULL && facts[i]->kind == FACT_CONSTANT;
+        if (!fact_equal(facts[i], group->assumed[i]) && (i >= 64 || (called >> i & 1)) &&
+            fact_has_function(inliner->builder->unit, facts[i]))
+            return true;
+    }
+    return is_closed && (size <= MAX_LIFTED_SIZE || inliner->renaming != NULL);
+}
+
+Group *version_of_group(Inliner *inliner, const Copy *copy, const Let *let)
+{
+    Unit *unit = inliner->builder->unit;
+    Group *group = let->group;
+    bool is_home = copy->is_own_body && inliner->builder->code->parent == NULL;
+    group->is_shared |= !is_home;
+    if (inliner->pass != PASS_SIMPLIFY || group->statics != NULL)
+        return group;
+
+    const Fact **facts = ARENA_ARRAY(&unit->compiler->arena, const Fact *, group->slot_count);
+    for (uint32_t i = 0; i < group->slot_count; i++) {
+        const Fact *fact = fact_of(unit, let->args[i]);
+        facts[i] = fact != NULL ? fact : group->assumed[i];
+    }
+    if (!group->is_shared && is_untouched(group, CODE_CONVERTED)) {
+        group->assumed = facts;
+        group_seal(unit, group);
+        return group;
+    }
+    const Origin *via = copy->via;
+    if (via == NULL && let->origin != NULL)
+        via = let->origin->site->kind == SITE_ALLOC ? let->origin->via : let->origin;
+    if (!is_worth_a_version(inliner, group, facts) ||
+        (via != NULL && via->depth >= MAX_VERSION_DEPTH))
+        return group;
+    /* What a copy need not know would only keep it from being shared. */
+    bool is_closed = true;
+    for (uint32_t i = 0; i < group->slot_count; i++)
+        is_closed &= facts[i] != NULL && facts[i]->kind == FACT_CONSTANT;
+    for (uint32_t i = 0; !is_closed && i < group->slot_count; i++)
+        if (!fact_has_function(unit, facts[i]))
+            facts[i] = group->assumed[i];
+    if (copy->via == NULL && is_untouched(group, CODE_DEFERRED))
+        return group_version(inliner, group->parent, facts, group->via);
+    return group_version(inliner, group, facts, via);
+}
+
+static bool is_ancestor(const Group *ancestor, const Group *group)
+{
+    while (group != NULL && group != ancestor)
+        group = group->parent;
+    return group != NULL;
+}
+
+Code *version_for_closure(Unit *unit, Code *callee, Atom *closure)
+{
+    Code *function = atom_function(unit, closure);
+    Group *old = callee->group;
+    if (function == NULL || function->group->family != old->family ||
+        is_ancestor(function->group, old))
+        return callee;
+    if (callee == old->functions[callee->index])
+        return function;
+    Code *code = map_get(&unit->versions, code_key(callee, function->group, callee->assumed));
+    if (code == NULL) {
+        code = code_version(unit, callee, function->group, callee->assumed, function->group->via);
+        code->name = function->name;
+    }
+    return code;
+}
+
+static const Fact *assumption(Unit *unit, const Code *callee, uint32_t index, Atom *arg,
+                              bool any_constant)
+{
+    const Summary *summary = &callee->summary;
+    if (!(summary->invariant_params >> index & 1))
+        return NULL;
+    if (any_constant && arg->form != ATOM_VAR)
+        return fact_constant(unit, arg);
+    if (summary->called_params >> index & 1) {
+        const Fact *fact = fact_of(unit, arg);
+        if (fact_has_function(unit, fact))
+            return fact;
+    }
+    if (summary->tested_params >> index & 1) {
+        ShapeKind shape = atom_shape(unit, arg);
+        if (shape == SHAPE_IMMEDIATE || shape == SHAPE_STRING)
+            return fact_shape(unit, shape_scalar(shape));
+    }
+    return NULL;
+}
+
+/* Whether the callee's own type already says as much. */
+static bool is_declared(Unit *unit, const Code *callee, uint32_t index, const Fact *fact)
+{
+    const Body *body = code_body(unit, (Code *)callee);
+    if (body == NULL)
+        return true;
+    const Atom *param = body->params[index];
+    return fact->kind == FACT_SHAPE ? param->shape != NULL : fact_equal(param->fact, fact);
+}
+
+const Fact **version_assumptions(Unit *unit, const Code *callee, Atom *const *args,
+                                 bool any_constant, uint32_t *earner)
+{
+    const Fact **assumed = NULL;
+    for (uint32_t i = 0; i < callee->param_count && i < 64; i++) {
+        const Fact *fact = assumption(unit, callee, i, args[i], any_constant);
+        if (fact == NULL || (callee->assumed != NULL && fact_equal(fact, callee->assumed[i])) ||
+            is_declared(unit, callee, i, fact))
+            continue;
+        if (assumed == NULL) {
+            assumed = ARENA_ARRAY(&unit->compiler->arena, const Fact *, callee->param_count);
+            for (uint32_t p = 0; callee->assumed != NULL && p < callee->param_count; p++)
+                assumed[p] = callee->assumed[p];
+            *earner = i;
+        }
+        assumed[i] = fact;
+    }
+    return assumed;
+}
+
+Code *version_for_arguments(Unit *unit, Code *callee, const Fact **assumed, const Origin *via)
+{
+    Code *code = map_get(&unit->versions, code_key(callee, callee->group, assumed));
+    if (code == NULL && via != NULL)
+        code = code_version(unit, callee, callee->group, assumed, via);
+    return code;
+}
