@@ -29,9 +29,10 @@
 /* The most that one inline allocation may take from the nursery or the local stack. */
 #define ABI_MAX_INLINE_BYTES 2097152
 
-#define ABI_INTEGER_ARGUMENTS 10 /* rax rbx rdi rsi rdx rcx r8 r9 r12 r13; the closure is in r10 \
-                                  */
-#define ABI_FLOAT_ARGUMENTS 10   /* xmm0 to xmm9 */
+#define ABI_INTEGER_ARGUMENTS \
+    10                         /* rax rbx rdi rsi rdx rcx r8 r9 r12 r13; the closure is in r10 \
+                                */
+#define ABI_FLOAT_ARGUMENTS 10 /* xmm0 to xmm9 */
 #define ABI_EXCESS_ARGUMENTS 4096
 
 /* Offsets in caml_state. */
@@ -43,7 +44,23 @@
 #define ABI_STATE_LOCAL_TOP 40
 #define ABI_STATE_STACK_TOP 48
 #define ABI_STATE_BACKTRACE_ACTIVE 56
-#define ABI_STATE_EXCESS 64
+#define ABI_STATE_ARGUMENTS 64
+#define ABI_STATE_EXCESS 144
+
+/* The runtime defines the static block caml_exn_NAME for each; ids are -1, -2, ... */
+#define ABI_EXCEPTIONS(X) \
+    X(Out_of_memory, -1) \
+    X(Sys_error, -2) \
+    X(Failure, -3) \
+    X(Invalid_argument, -4) \
+    X(End_of_file, -5) \
+    X(Division_by_zero, -6) \
+    X(Not_found, -7) \
+    X(Match_failure, -8) \
+    X(Stack_overflow, -9) \
+    X(Sys_blocked_io, -10) \
+    X(Assert_failure, -11) \
+    X(Undefined_recursive_module, -12)
 
 #ifndef __ASSEMBLER__
 #include <stdint.h>
@@ -64,7 +81,8 @@ typedef struct {
     uintptr_t local_top; /* The header of the newest local block. */
     uintptr_t stack_top; /* rsp at the latest call from OCaml to C. */
     intptr_t backtrace_active;
-    uint64_t excess[ABI_EXCESS_ARGUMENTS]; /* Arguments and results beyond the registers. */
+    intptr_t arguments[ABI_INTEGER_ARGUMENTS]; /* The runtime spills the registers here. */
+    uint64_t excess[ABI_EXCESS_ARGUMENTS];     /* Arguments and results beyond the registers. */
 } AbiState;
 
 /* One call that may collect or raise. A unit lists them by increasing address. */
@@ -77,6 +95,7 @@ typedef struct {
 typedef struct {
     uint32_t size;      /* Bytes from rsp before the call up to the function's return address. */
     uint32_t registers; /* At caml_call_gc: bit n for register n (rax 0, rcx 1, ... r14 14). */
+    uint32_t pinned;    /* This many words just below the return address are values too. */
     uint32_t slot_count;
     uint32_t slots[]; /* Byte offsets from rsp before the call. */
 } AbiLayout;
@@ -119,21 +138,6 @@ typedef struct {
     const char *profile_description;
     uint64_t profile_description_length;
 } AbiUnit;
-
-/* The runtime defines the static block caml_exn_NAME for each; ids are -1, -2, ... */
-#define ABI_EXCEPTIONS(X) \
-    X(Out_of_memory, -1) \
-    X(Sys_error, -2) \
-    X(Failure, -3) \
-    X(Invalid_argument, -4) \
-    X(End_of_file, -5) \
-    X(Division_by_zero, -6) \
-    X(Not_found, -7) \
-    X(Match_failure, -8) \
-    X(Stack_overflow, -9) \
-    X(Sys_blocked_io, -10) \
-    X(Assert_failure, -11) \
-    X(Undefined_recursive_module, -12)
 
 #endif
 #endif
