@@ -38,10 +38,10 @@ Env *env_add_module(Typer *typer, Env *env, Ident *ident, ModuleType *type);
 Env *env_add_parameter(Typer *typer, Env *env, Ident *ident, ModuleType *type);
 Env *env_add_item(Typer *typer, Env *env, SigItem *item);
 Env *env_add_items(Typer *typer, Env *env, SigItems items);
-/* Also says where the items are: in the fields of `block`. */
-Env *env_add_fields(Typer *typer, Env *env, SigItems items, const Address *block);
-/* Fails unless the path is a structure. */
-Env *env_open(Typer *typer, Env *env, Path *module, Loc loc);
+/* Only what types can mention. `block`, unless NULL, holds the items' fields. */
+Env *env_add_declarations(Typer *typer, Env *env, SigItems items, const Address *block);
+/* Fails unless the path is a structure. Sets `*is_used`, unless NULL, when it serves a lookup. */
+Env *env_open(Typer *typer, Env *env, Path *module, Loc loc, bool *is_used);
 
 /* A GADT equation: from here on env_find_type gives `decl` for `path`. */
 Env *env_add_equation(Typer *typer, Env *env, Path *path, TypeDecl *decl);
@@ -59,15 +59,20 @@ Path *env_lookup(Typer *typer, Env *env, Namespace space, const AstPath *name, S
 /* NULL when the last component is unbound. */
 Path *env_try(Typer *typer, Env *env, Namespace space, const AstPath *name, SigItem **item);
 
+/* What a plain name means here, leaving units aside, or NULL. It does not count as a use. */
+Path *env_visible(Typer *typer, Env *env, Namespace space, const Symbol *name);
+
 /* Every constructor or label of that name in scope, the newest first; perhaps none. The result
  * is a cursor, since a name can have thousands of meanings and the first usually serves. */
 typedef struct {
     Env *env;
     Namespace space;
     const Symbol *name;
-    const struct Binding *local, *opened;
-    const struct Opened *next_open;
-    uint32_t opened_depth;
+    const struct Binding *local;   /* the next that was added by itself */
+    const struct Opened *opened;   /* the next opened module to search */
+    struct Components *components; /* the module being searched, */
+    const struct Member *member;   /* and its next member of that name */
+    const struct Opened *current;  /* the `open` of that module, if any */
 } Candidates;
 
 Candidates env_constructors(Typer *typer, Env *env, const AstPath *name);

@@ -149,3 +149,11 @@ bool object_is_open(Type *object)
 {
     return object_row(object)->kind != TYPE_NIL;
 }
+
+Type *type_proxy(Typer *typer, Type *type)
+{
+    type = type_repr(type);
+    if (type->kind == TYPE_VARIANT && !row_is_static(row_repr(typer, type)))
+        return row_more(row_repr(typer, type));
+    return type->kind == TYPE_OBJECT && object_is_open(type) ? object_row(type) : type;
+}

@@ -40,12 +40,12 @@ typedef enum { RECURSION_NONE, RECURSION_FIRST, RECURSION_NEXT } Recursion;
 typedef struct SigItem {
     Namespace space;
     Ident *ident;
-    Loc loc;
+    Loc loc;             /* once forced */
     Recursion recursion; /* its place in a group of types, modules or classes */
     bool has_field;      /* it takes a field of the module's block */
-    bool is_hidden;      /* shadowed, and kept only because other items mention it */
-    bool is_ghost;       /* made by another item: a row, an inline record, a class's types */
-    bool is_forced;
+    bool is_hidden;      /* shadowed, while its signature is being built */
+    bool is_ghost;       /* made by another item: a private row, a class's types */
+    bool is_forced, is_used;
     /* The declaration. Read it through item_force. */
     union {
         ValueDesc *value;
@@ -67,7 +67,7 @@ struct Signature {
     SigItems items; /* read them through signature_items */
     Signature *source;
     const Subst *subst;
-    int32_t scope; /* of the names that the copy of `source` binds */
+    struct Members *members; /* the environment's index of the items */
 };
 
 typedef enum {
@@ -96,6 +96,9 @@ ModuleType *module_type_functor(Typer *typer, Ident *name, ModuleType *parameter
                                 ModuleType *result);
 
 SigItems signature_items(Typer *typer, Signature *signature);
+/* The item of that name, or NULL, and the position of its field. */
+SigItem *signature_find(Typer *typer, Signature *signature, Namespace space, const Symbol *name,
+                        uint32_t *position);
 
 SigItem *item_value(Typer *typer, Ident *ident, ValueDesc *value);
 SigItem *item_type(Typer *typer, Ident *ident, TypeDecl *type);
@@ -107,7 +110,15 @@ SigItem *item_class(Typer *typer, Namespace space, Ident *ident, ClassDecl *clas
 /* A forced copy, for the caller to change. */
 SigItem *item_copy(Typer *typer, SigItem *item);
 
+/* The ghost type that ends the row of a private row type has that type's name and this suffix. */
+#define ROW_SUFFIX "#row"
+bool item_is_row(const SigItem *item);
+
 /* Makes the declaration if need be, and returns the item. */
 SigItem *item_force(Typer *typer, SigItem *item);
+/* A forced item of which this one is an image: it has the same names, but for other paths. */
+SigItem *item_origin(Typer *typer, SigItem *item);
+/* Marks the items of which it is an image too. */
+void item_mark_used(SigItem *item);
 
 #endif

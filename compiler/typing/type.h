@@ -96,6 +96,8 @@ typedef struct {
 Methods object_methods(Typer *typer, Type *object);
 Type *object_row(Type *object);
 bool object_is_open(Type *object);
+/* The variable of an open variant or object, which stands for it; otherwise the type itself. */
+Type *type_proxy(Typer *typer, Type *type);
 
 /* A class's self type has this method, so that it can neither be closed nor escape. */
 #define DUMMY_METHOD "*dummy method*"

@@ -10,13 +10,11 @@ typedef struct NamedVariable NamedVariable;
 /* Opens an empty scope one level above the current one, and returns the old one, which the
  * caller puts back in `typer->variables`. */
 VariableScope typexpr_open_scope(Typer *typer);
-/* Opens a scope at the current level that still sees the outer names: for local modules. */
-VariableScope typexpr_narrow_scope(Typer *typer);
 
 /* An annotation, which may be a POLY. Partial applications of a value that `is_local` are local. */
 Type *typexpr_translate(Typer *typer, Env *env, const AstType *syntax, bool is_local);
-/* Always a POLY, perhaps of no variables: for methods. */
-Type *typexpr_translate_poly(Typer *typer, Env *env, const AstType *syntax);
+/* A method's declared type: a POLY that also binds the variables that the scope lacks. */
+Type *typexpr_translate_method(Typer *typer, Env *env, const AstType *syntax);
 
 /* An annotation whose named variables are not yet joined to those of the scope, so that the
  * caller can first generalise its structure. */

@@ -1,0 +1,110 @@
+/* `val` and `external`. */
+#include "compiler/syntax/attribute.h"
+#include "compiler/typing/declarations/declare.h"
+#include "compiler/typing/predef.h"
+#include "compiler/typing/scheme.h"
+#include "compiler/typing/typexpr.h"
+
+typedef enum { PASS_BOXED, PASS_UNBOXED, PASS_UNTAGGED } Passing;
+
+static Passing passing(const AstAttribute *attributes, Passing otherwise)
+{
+    if (attribute_find(attributes, "unboxed") != NULL)
+        return PASS_UNBOXED;
+    return attribute_find(attributes, "untagged") != NULL ? PASS_UNTAGGED : otherwise;
+}
+
+static NativeRepr native_repr(Typer *typer, Env *env, Type *type, Passing wanted, Loc loc)
+{
+    static const struct {
+        PredefType type;
+        Passing passing;
+        NativeRepr repr;
+    } table[] = {
+        { PREDEF_INT, PASS_UNTAGGED, NATIVE_UNTAGGED },
+        { PREDEF_FLOAT, PASS_UNBOXED, NATIVE_FLOAT },
+        { PREDEF_INT32, PASS_UNBOXED, NATIVE_INT32 },
+        { PREDEF_INT64, PASS_UNBOXED, NATIVE_INT64 },
+        { PREDEF_NATIVEINT, PASS_UNBOXED, NATIVE_NATIVEINT },
+    };
+    if (wanted == PASS_BOXED)
+        return NATIVE_VALUE;
+    type = type_reveal_head(typer, env, type);
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (table[i].passing == wanted && predef_is(typer, type, table[i].type))
+            return table[i].repr;
+    diag_fail(typer->diag, loc, "%s",
+              wanted == PASS_UNTAGGED ? "Only int can be untagged"
+                                      : "Only float, int32, int64 and nativeint can be unboxed");
+}
+
+static ExternalPosition position(Typer *typer, Env *env, const AstType *syntax, Type *type,
+                                 Passing otherwise)
+{
+    Passing wanted = passing(syntax->attributes, otherwise);
+    return (ExternalPosition){ native_repr(typer, env, type, wanted, syntax->loc),
+                               attribute_find(syntax->attributes, "local_opt") != NULL };
+}
+
+/* Reads the strings after the name, where "noalloc" and "float" are older spellings of
+ * attributes. Returns how arguments are passed unless they say otherwise. */
+static Passing read_names(const AstValueDescription *syntax, External *external)
+{
+    Passing otherwise = passing(syntax->attributes, PASS_BOXED);
+    external->name = syntax->primitives.items[0];
+    external->no_alloc = attribute_find(syntax->attributes, "noalloc") != NULL;
+    for (uint32_t i = 1; i < syntax->primitives.count; i++) {
+        const Symbol *word = syntax->primitives.items[i];
+        if (i == 1 && symbol_is(word, "noalloc")) {
+            external->no_alloc = true;
+        } else if (external->native_name == NULL) {
+            external->native_name = word;
+        } else if (symbol_is(word, "float")) {
+            external->no_alloc = true;
+            otherwise = PASS_UNBOXED;
+        }
+    }
+    return otherwise;
+}
+
+static const External *declare_external(Typer *typer, Env *env, const AstValueDescription *syntax,
+                                        Type *type)
+{
+    External *external = TYPER_NEW(typer, External);
+    Passing otherwise = read_names(syntax, external);
+    VEC(ExternalPosition) positions = { 0 };
+    const AstType *written = syntax->type;
+    if (written->kind == AST_TYPE_POLY)
+        written = written->poly.body;
+    for (; written->kind == AST_TYPE_ARROW; written = written->arrow.result) {
+        type = type_repr(type);
+        vec_push(typer->arena, &positions,
+                 position(typer, env, written->arrow.parameter, type->arrow.parameter, otherwise));
+        type = type->arrow.result;
+    }
+    external->arity = positions.count;
+    vec_push(typer->arena, &positions, position(typer, env, written, type, otherwise));
+    external->positions = positions.items;
+    if (external->name->text[0] == '%')
+        return external;
+    if (external->arity == 0)
+        diag_fail(typer->diag, syntax->type->loc, "An external must be a function");
+    for (uint32_t i = 0; i < positions.count && external->native_name == NULL; i++)
+        if (positions.items[i].repr != NATIVE_VALUE || external->arity > 5)
+            diag_fail(typer->diag, syntax->loc,
+                      "An external that has more than five arguments, or unboxed or untagged "
+                      "ones, needs a second name for native code");
+    return external;
+}
+
+SigItem *declare_value(Typer *typer, Env *env, const AstValueDescription *syntax)
+{
+    ValueDesc *value = TYPER_NEW(typer, ValueDesc);
+    value->loc = syntax->loc;
+    value->type = typexpr_translate_scheme(typer, env, syntax->type);
+    if (syntax->primitives.count > 0) {
+        value->kind = VALUE_EXTERNAL;
+        value->external = declare_external(typer, env, syntax, value->type);
+    }
+    return item_value(typer, ident_local(typer, syntax->name.symbol), value);
+}
