@@ -56,6 +56,7 @@ struct Let {
     StoreKind store : 8;
     bool is_mutable;
     bool has_region; /* args[arg_count] is the region that it, or its callee, allocates in */
+    bool is_demoted; /* an allocation that Simplify, and not its type, put in that region */
     uint32_t arg_count;
     uint32_t result_count;
     uint32_t from;

@@ -57,6 +57,7 @@ static void note_escape(Summariser *s, const Atom *atom)
     if (is_own_closure(s, atom)) {
         s->summary.is_recursive = true;
         s->summary.uses_closure |= atom->form == ATOM_VAR;
+        s->summary.retains_closure |= atom->form == ATOM_VAR;
     }
 }
 
@@ -199,7 +200,6 @@ void code_summarise(Unit *unit, Code *code)
     if (code->attributes.inline_ == INLINE_NEVER || !fact_has_function(unit, s.summary.result))
         s.summary.result = NULL;
     s.summary.never_returns = !s.returns;
-    s.summary.retains_closure |= s.summary.is_recursive && s.summary.uses_closure;
     code->summary = s.summary;
     arena_rewind(scratch, mark);
 }

@@ -1,0 +1,194 @@
+#include "compiler/simplify/simplify.h"
+
+#include "compiler/convert/unit_log.h"
+#include "compiler/convert/unrecursify.h"
+#include "compiler/cps/cleanup.h"
+#include "compiler/cps/reach.h"
+#include "compiler/inlining/copy.h"
+#include "compiler/inlining/summary.h"
+#include "compiler/simplify/slots.h"
+#include "compiler/simplify/transforms.h"
+#include "compiler/simplify/worker.h"
+
+/* Rewrites of one function, and repeats of one transform between two of them. */
+enum { MAX_ROUNDS = 5, MAX_REPEATS = 3 };
+
+/* The work on one function. Its bodies are in the scratch arena: a callee that is simplified
+ * on the way is finished, and its memory given back, before this one goes on. */
+typedef struct {
+    Unit *unit;
+    Arena *arena;
+    Code *code;
+    Builder builder;
+    Inliner inliner;
+} Simplifier;
+
+static void simplify_code(Unit *unit, Code *code);
+
+static void prepare_callee(Inliner *inliner, Code *callee)
+{
+    simplify_code(inliner->builder->unit, callee);
+}
+
+static Atom **write_call(Inliner *inliner, const Copy *copy, const Call *call)
+{
+    (void)copy;
+    return inliner_call(inliner, call);
+}
+
+/* What stands for a parameter of which `assumed` holds. */
+static Atom *assume(Atom *param, const Fact *assumed)
+{
+    if (assumed == NULL)
+        return param;
+    if (assumed->kind == FACT_CONSTANT)
+        return assumed->constant;
+    if (assumed->kind == FACT_SHAPE)
+        param->shape = assumed->shape;
+    else
+        param->fact = assumed;
+    return param;
+}
+
+/* The downward pass. */
+static Body *rewrite(Simplifier *s, const Body *source, const Origin *via)
+{
+    Code *code = s->code;
+    Builder *builder = &s->builder;
+    builder_start(builder, s->unit, s->arena, code);
+    builder->pass = PASS_SIMPLIFY;
+    if (unit_log_is_needed(s->unit->compiler->options))
+        builder->allocations = &code->decisions;
+    Body *body = builder->body;
+    Atom **args = ARENA_ARRAY(s->arena, Atom *, body->param_count);
+    for (uint32_t i = 0; i < body->param_count; i++) {
+        body->params[i] = body_new_var_like(s->arena, body, source->params[i]);
+        args[i] = assume(body->params[i], code->assumed != NULL ? code->assumed[i] : NULL);
+    }
+    copy_body(&s->inliner, &(Copy){ .source = source,
+                                    .closure = builder_closure(builder),
+                                    .args = args,
+                                    .region = body->region,
+                                    .via = via,
+                                    .is_own_body = true,
+                                    .write_call = write_call });
+    return body;
+}
+
+static bool apply(Simplifier *s, Transform *transform, Body *body, uint32_t repeats)
+{
+    uint32_t done = 0;
+    for (; done < repeats && transform(s->unit, s->arena, s->code, body); done++)
+        body_cleanup(s->unit, s->arena, s->code, body);
+    return done > 0;
+}
+
+/* Returns whether another rewrite could fold more. */
+static bool restructure(Simplifier *s, Body *body)
+{
+    bool changed = apply(s, replace_scalars, body, 1);
+    changed |= apply(s, thread_jumps, body, MAX_REPEATS);
+    if (s->code->role != ROLE_INITIALISER)
+        changed |= unrecursify_self(s->unit, s->arena, s->code, body, PASS_SIMPLIFY);
+    changed |= apply(s, unbox_joins, body, MAX_REPEATS);
+    return changed;
+}
+
+/* A function that only hands its caller's region on to itself does not allocate in it. */
+static bool drop_idle_regions(const Code *code, Body *body)
+{
+    bool changed = false;
+    for (uint32_t c = 0; !code->summary.allocates_in_caller_region && c < body->conts.count; c++) {
+        for (Let *let = body->conts.items[c]->first; let != NULL; let = let->next) {
+            if (let->op == OP_CALL && let->callee == code && let->has_region) {
+                let->has_region = false;
+                changed = true;
+            }
+        }
+    }
+    return changed;
+}
+
+/* Leaves the code with a summary, and a body in the scratch arena. */
+static void settle(Simplifier *s, const Body *source, const Origin *via)
+{
+    Body *body = rewrite(s, source, via);
+    for (uint32_t round = 1;; round++) {
+        bool exposed = body_cleanup(s->unit, s->arena, s->code, body);
+        if (round == MAX_ROUNDS)
+            break;
+        exposed |= restructure(s, body);
+        if (!exposed)
+            break;
+        body = rewrite(s, body, NULL);
+    }
+    s->code->body = body;
+    code_summarise(s->unit, s->code);
+    if (drop_idle_regions(s->code, body)) {
+        body_cleanup(s->unit, s->arena, s->code, body);
+        code_summarise(s->unit, s->code);
+    }
+}
+
+static void finish(Simplifier *s)
+{
+    Code *code = s->code;
+    apply(s, allocate_on_stack, code->body, 1);
+    code->body = body_clone(&s->unit->compiler->arena, s->arena, code->body);
+    code->state = CODE_DONE;
+}
+
+/* A version starts from its parent's final body, which may have become a wrapper since the
+ * version was asked for. NULL if the parent is still being simplified. */
+static const Body *inherit_body(Unit *unit, Code *code)
+{
+    Code *parent = code->parent;
+    simplify_code(unit, parent);
+    if (parent->state != CODE_DONE || code->state != CODE_DEFERRED)
+        return NULL;
+    code->role = parent->role;
+    code->attributes = parent->attributes;
+    code->loop_site = parent->loop_site;
+    code->size_before = parent->summary.size;
+    return code_body(unit, parent);
+}
+
+static void simplify_code(Unit *unit, Code *code)
+{
+    if (code->state != CODE_CONVERTED && code->state != CODE_DEFERRED)
+        return;
+    const Origin *via = code->state == CODE_DEFERRED ? code->via : NULL;
+    const Body *source = code->state == CODE_DEFERRED ? inherit_body(unit, code) : code->body;
+    if (source == NULL)
+        return;
+    code->state = CODE_SIMPLIFYING;
+
+    Simplifier s = { .unit = unit, .arena = &unit->compiler->scratch, .code = code };
+    ArenaMark mark = arena_mark(s.arena);
+    inliner_start(&s.inliner, &s.builder, PASS_SIMPLIFY);
+    s.inliner.prepare = prepare_callee;
+    settle(&s, source, via);
+    Code *worker = worker_split(unit, s.arena, code);
+    if (worker != NULL) {
+        s.code = worker;
+        settle(&s, worker->body, NULL);
+    }
+    finish(&s);
+    if (worker != NULL)
+        code_summarise(unit, code);
+    arena_rewind(s.arena, mark);
+}
+
+static void visit(void *unit, Code *code)
+{
+    simplify_code(unit, code);
+}
+
+void simplify_unit(Unit *unit)
+{
+    Arena *scratch = &unit->compiler->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Reached reached = reach_unit(unit, scratch, visit, unit);
+    remove_dead_slots(unit, scratch, &reached.codes);
+    arena_rewind(scratch, mark);
+}

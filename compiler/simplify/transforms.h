@@ -1,0 +1,22 @@
+/* Simplify's edits in place, between and after its rewrites. Each takes a body that is in
+ * `arena` and has been through body_cleanup, and returns whether it changed it; if so, the body
+ * needs body_cleanup again. */
+#ifndef INLAY_TRANSFORMS_H
+#define INLAY_TRANSFORMS_H
+#include "compiler/cps/unit.h"
+
+typedef bool Transform(Unit *unit, Arena *arena, Code *code, Body *body);
+
+/* A mutable block that is only read and written becomes one cell for each field. */
+Transform replace_scalars;
+
+/* A jump to a small join whose test its arguments settle goes straight to the right arm. */
+Transform thread_jumps;
+
+/* Numbers and immutable blocks cross joins and loops as their parts. */
+Transform unbox_joins;
+
+/* An allocation that cannot outlive the code that it dominates moves to the local stack. */
+Transform allocate_on_stack;
+
+#endif
