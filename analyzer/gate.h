@@ -46,7 +46,7 @@ const char *rule_text(Rule rule);
 unsigned gate_parse_rules(Analyzer *analyzer, const Strings *keys);
 
 void gate_read_allowances(Gate *gate, const char *path);
-void gate_check_diff(Gate *gate, const Diff *diff, unsigned rules);
+void gate_check_diff(Gate *gate, const Diff *diff, unsigned enabled);
 /* `limit` is a percentage, as in "2%", or a number of bytes. */
 void gate_check_growth(Gate *gate, const Diff *diff, const char *limit);
 /* Fails if `name` matches nothing that the rule could hold of. */

@@ -201,11 +201,11 @@ static int interest(const Site *site)
            2 * (final->function != NULL) + is_refusal;
 }
 
-Sites select_sites(Build *build, const char *text)
+Sites select_sites(Build *build, const Filter *filter, const char *text)
 {
     Analyzer *analyzer = build->analyzer;
     SiteQuery query = parse_query(build, text);
-    Sites all = build_sites(build, NULL), found = { 0 };
+    Sites all = build_sites(build, filter), found = { 0 };
     for (uint32_t i = 0; i < all.count; i++)
         if (query_accepts(&query, all.items[i]))
             vec_push(&analyzer->arena, &found, all.items[i]);

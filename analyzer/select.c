@@ -270,7 +270,7 @@ static double ranking_key(const Function *function, Order order)
     UNREACHABLE();
 }
 
-static Loc function_place(const Function *function)
+Loc function_place(const Function *function)
 {
     return function->copied_at ? function->copied_at->root->loc : function->loc;
 }

@@ -19,7 +19,7 @@ Functions select_functions(Build *build, const Symbol *name);
 
 /* `text` is an id, FILE:LINE, FILE:LINE:COLUMN or a function, which stands for the calls to
  * it and its loop. Never empty; the site most worth explaining comes first. */
-Sites select_sites(Build *build, const char *text);
+Sites select_sites(Build *build, const Filter *filter, const char *text);
 
 /* `filter` may be NULL in all of these. */
 bool filter_accepts(const Filter *filter, const Site *site);
@@ -51,6 +51,8 @@ void sites_sort_by_source(Sites *sites);
 /* The most executed first, then the deepest in loops. */
 void sites_sort_by_heat(Sites *sites);
 
+/* Where it is defined or, for a copy, where that was made. */
+Loc function_place(const Function *function);
 /* The benefit of the trials that were refused in its body. */
 Figure function_missed_benefit(const Function *function);
 /* The executions of the sites in its body. */

@@ -16,11 +16,11 @@ json_t *json_of_symbol(const Symbol *symbol);
 
 json_t *json_of_site(const Site *site);
 json_t *json_of_function(const Function *function);
-json_t *json_of_story(const Story *story);
+json_t *json_of_story(const Story *story, const Sites *others);
 json_t *json_of_flip(const Flip *flip);
 json_t *json_of_diff(const Diff *diff);
 json_t *json_of_gate(const Gate *gate);
-json_t *json_of_ir_diff(const IrDiff *diff);
+json_t *json_of_ir_diff(const IrDiff *diff, const char *left_title, const char *right_title);
 
 /* Prints `value` on one line, and releases it. */
 void json_print_line(FILE *stream, json_t *value);

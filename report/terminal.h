@@ -45,6 +45,8 @@ void terminal_verbatim(Terminal *terminal, Style style, const char *text);
 /* Moves right to `column`, unless the cursor is already past it. */
 void terminal_pad(Terminal *terminal, uint32_t column);
 void terminal_newline(Terminal *terminal);
+/* A whole line of prose. */
+void terminal_line(Terminal *terminal, Style style, uint32_t indent, const char *text);
 
 /* The columns that `text` takes as it is shown. */
 uint32_t terminal_measure(Bytes text);

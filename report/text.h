@@ -8,7 +8,8 @@
 
 void text_sites(Terminal *terminal, const Build *build, const Sites *sites);
 void text_functions(Terminal *terminal, const Build *build, const Functions *functions);
-void text_story(Terminal *terminal, const Story *story);
+/* `others` are the sites that the user might have meant instead. */
+void text_story(Terminal *terminal, const Story *story, const Sites *others);
 /* Long lists are abridged unless `in_full`. */
 void text_diff(Terminal *terminal, const Diff *diff, bool in_full);
 void text_gate(Terminal *terminal, const Gate *gate);
@@ -20,7 +21,7 @@ typedef struct {
 } IrLayout;
 
 void text_ir_diff(Terminal *terminal, const IrDiff *diff, IrLayout layout);
-void text_stage(Terminal *terminal, const char *title, const Stage *stage);
+void text_listing(Terminal *terminal, const char *title, Bytes text);
 
 Style style_of_outcome(Outcome outcome);
 Style style_of_effect(Effect effect);

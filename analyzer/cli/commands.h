@@ -61,7 +61,8 @@ typedef enum { CLI_OPTIONS(AS_ENUM) OPTION_COUNT } Option;
       "every function, with its IR size and machine-code bytes", \
       "inlay functions _build --sort bytes") \
     X(ir, "BUILD [BUILD] --function F", 1, 2, \
-      WITH(JSON) | WITH(COLOR) | WITH(FUNCTION) | WITH(STAGE) | WITH(SIDE_BY_SIDE) | WITH(ALL), \
+      WITH(JSON) | WITH(COLOR) | WITH(FUNCTION) | WITH(PATH) | WITH(STAGE) | WITH(SIDE_BY_SIDE) | \
+          WITH(ALL), \
       "a function's IR, compared between stages or between builds", \
       "inlay ir pr/ --function run.go\n" \
       "inlay ir pr/ --function run.go --stage assembly\n" \

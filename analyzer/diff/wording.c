@@ -75,3 +75,69 @@ const char *flip_because(Arena *arena, const Flip *flip)
         return arena_format(arena, "%s, because the flags changed", clause);
     return arena_format(arena, "%s, because %s", clause, vec_last(&flip->steps).text);
 }
+
+static void add_item(Buffer *list, const char *item)
+{
+    buffer_format(list, "%s%s", list->length > 0 ? ", " : "", item);
+}
+
+static void add_count(Buffer *list, Arena *arena, double count, const char *noun)
+{
+    if (count > 0)
+        add_item(list, describe_count(arena, count, noun));
+}
+
+static void add_change(Buffer *list, Arena *arena, Figure change, const char *noun)
+{
+    if (or_zero(change) != 0)
+        add_item(list, arena_format(arena, "%c%s", change > 0 ? '+' : '-',
+                                    describe_count(arena, fabs(change), noun)));
+}
+
+const char *cause_cost(Analyzer *analyzer, const Cause *cause)
+{
+    Arena *arena = &analyzer->arena;
+    Buffer list = { 0 };
+    add_count(&list, arena, cause->flips.count, "flip");
+    if (is_known(cause->count))
+        add_item(&list, describe_count(arena, cause->count, "execution"));
+    add_change(&list, arena, cause->allocations_gained, "heap allocation");
+    add_change(&list, arena, -(double)cause->allocations_lost, "heap allocation");
+    add_change(&list, arena, cause->words, "allocated word");
+    add_change(&list, arena, cause->bytes, "byte");
+    return analyzer_keep(analyzer, &list);
+}
+
+const char *diff_verdict(const Diff *diff)
+{
+    if (diff->flips.count == 0)
+        return "No decision flipped.";
+    Arena *arena = &diff->after->analyzer->arena;
+    Buffer list = { 0 };
+    add_count(&list, arena, diff->regressions, "regression");
+    add_count(&list, arena, diff->improvements, "improvement");
+    add_count(&list, arena, diff->flips.count - diff->regressions - diff->improvements,
+              "neutral flip");
+    buffer_format(&list, " from %s.", describe_count(arena, diff->causes.count, "cause"));
+    return analyzer_keep(diff->after->analyzer, &list);
+}
+
+const char *diff_totals(const Diff *diff)
+{
+    Arena *arena = &diff->after->analyzer->arena;
+    Figure before = diff->bytes_before, after = diff->bytes_after;
+    Buffer text = { 0 };
+    buffer_format(&text, "%s changed", describe_count(arena, diff->changed_units, "unit"));
+    if (diff->added.count + diff->removed.count > 0)
+        buffer_format(&text, "; %s added, %s removed",
+                      describe_count(arena, diff->added.count, "site"),
+                      describe_figure(arena, diff->removed.count));
+    if (before == after)
+        buffer_format(&text, "; machine code stays at %s", describe_count(arena, after, "byte"));
+    else if (is_known(after - before))
+        buffer_format(&text, "; machine code %s bytes (%+.1f%%)",
+                      describe_resize(arena, before, after),
+                      100 * (after - before) / fmax(before, 1));
+    buffer_add_char(&text, '.');
+    return analyzer_keep(diff->after->analyzer, &text);
+}

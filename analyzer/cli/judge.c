@@ -1,0 +1,64 @@
+/* The commands that judge a change: diff and check. */
+#include "analyzer/cli/commands.h"
+
+#include "report/json.h"
+#include "report/text.h"
+
+int command_diff(Invocation *invocation)
+{
+    Inputs inputs = invocation_inputs(invocation);
+    const Diff *diff = diff_builds(inputs.before, inputs.after, &inputs.filter);
+    if (invocation_has(invocation, OPTION_JSON))
+        json_print_line(invocation->terminal->stream, json_of_diff(diff));
+    else
+        text_diff(invocation->terminal, diff, invocation_has(invocation, OPTION_ALL));
+    return STATUS_OK;
+}
+
+/* Returns how many there were. */
+static uint32_t check_requirements(const Invocation *invocation, Gate *gate, const Inputs *inputs)
+{
+    static const struct {
+        Option option;
+        Rule rule;
+    } requirements[] = { { OPTION_REQUIRE_INLINED, RULE_REQUIRE_INLINED },
+                         { OPTION_REQUIRE_LOOP, RULE_REQUIRE_LOOP },
+                         { OPTION_REQUIRE_NO_ALLOC, RULE_REQUIRE_NO_ALLOC } };
+    uint32_t total = 0;
+    for (size_t i = 0; i < COUNT_OF(requirements); i++) {
+        const Strings *names = &invocation->values[requirements[i].option];
+        for (uint32_t j = 0; j < names->count; j++)
+            gate_require(gate, inputs->after, &inputs->filter, requirements[i].rule,
+                         names->items[j]);
+        total += names->count;
+    }
+    return total;
+}
+
+int command_check(Invocation *invocation)
+{
+    Analyzer *analyzer = invocation->analyzer;
+    unsigned rules = gate_parse_rules(analyzer, &invocation->values[OPTION_FAIL_ON]);
+    const char *max_growth = invocation_value(invocation, OPTION_MAX_GROWTH);
+    Inputs inputs = invocation_inputs(invocation);
+    Gate gate = { .analyzer = analyzer };
+    for (uint32_t i = 0; i < invocation->values[OPTION_ALLOW].count; i++)
+        gate_read_allowances(&gate, invocation->values[OPTION_ALLOW].items[i]);
+
+    if (inputs.before != NULL) {
+        const Diff *diff = diff_builds(inputs.before, inputs.after, &inputs.filter);
+        gate_check_diff(&gate, diff, rules);
+        if (max_growth != NULL)
+            gate_check_growth(&gate, diff, max_growth);
+    } else if (max_growth != NULL || invocation_has(invocation, OPTION_FAIL_ON)) {
+        analyzer_fail(analyzer, "--fail-on and --max-growth need two builds: inlay check BASE NEW");
+    }
+    if (check_requirements(invocation, &gate, &inputs) == 0 && inputs.before == NULL)
+        analyzer_fail(analyzer, "nothing to check: give two builds, or a --require option");
+
+    if (invocation_has(invocation, OPTION_JSON))
+        json_print_line(invocation->terminal->stream, json_of_gate(&gate));
+    else
+        text_gate(invocation->terminal, &gate);
+    return gate.violations.count > 0 ? STATUS_CHECK_FAILED : STATUS_OK;
+}
