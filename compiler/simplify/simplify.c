@@ -133,7 +133,11 @@ static void settle(Simplifier *s, const Body *source, const Origin *via)
 static void finish(Simplifier *s)
 {
     Code *code = s->code;
-    apply(s, allocate_on_stack, code->body, 1);
+    bool changed = apply(s, remove_bounds_checks, code->body, 1);
+    changed |= apply(s, hoist_invariants, code->body, 1);
+    changed |= apply(s, allocate_on_stack, code->body, 1);
+    if (changed)
+        code_summarise(s->unit, code);
     code->body = body_clone(&s->unit->compiler->arena, s->arena, code->body);
     code->state = CODE_DONE;
 }

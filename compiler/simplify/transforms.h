@@ -16,7 +16,14 @@ Transform thread_jumps;
 /* Numbers and immutable blocks cross joins and loops as their parts. */
 Transform unbox_joins;
 
-/* An allocation that cannot outlive the code that it dominates moves to the local stack. */
+/* Deletes the bounds checks that tests, ranges and induction show to pass. */
+Transform remove_bounds_checks;
+
+/* Moves what a loop computes the same each time to before it. Needs the code's summary. */
+Transform hoist_invariants;
+
+/* An allocation that cannot outlive the code that it dominates moves to the local stack.
+ * Needs the code's summary. */
 Transform allocate_on_stack;
 
 #endif
