@@ -94,7 +94,7 @@ static AstExpr *parse_abstractly_typed_value(Parser *parser, AstType **type, Ast
     Parser again = *parser;
     AstMode same_mode = AST_MODE_NONE;
     again.abstract_types = types;
-    *type = type_poly(&again, start, types, parse_type_and_mode(&again, &same_mode));
+    *type = ast_type_poly(&again, start, types, parse_type_and_mode(&again, &same_mode));
     Annotation annotation = { .type = parse_type_and_mode(parser, mode) };
     parser_expect(parser, TOKEN_EQUAL);
     AstExpr *value = annotation_apply(parser, annotation, start, parse_sequence(parser));
@@ -107,7 +107,7 @@ AstExpr *parse_typed_value(Parser *parser, AstType **type, AstMode *mode)
         return parse_abstractly_typed_value(parser, type, mode);
     Loc start = parser->token.loc;
     AstNames variables = parse_type_binders(parser);
-    *type = type_poly(parser, start, variables, parse_type_and_mode(parser, mode));
+    *type = ast_type_poly(parser, start, variables, parse_type_and_mode(parser, mode));
     parser_expect(parser, TOKEN_EQUAL);
     return parse_sequence(parser);
 }

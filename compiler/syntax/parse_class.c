@@ -177,7 +177,7 @@ static void parse_class_signature(Parser *parser, AstClassType *type)
         type->signature.self = parse_type(parser);
         parser_close(parser, TOKEN_CLOSE_PAREN, TOKEN_OPEN_PAREN, start);
     } else {
-        type->signature.self = type_new(parser, AST_TYPE_ANY, keyword.loc);
+        type->signature.self = ast_type_new(parser, AST_TYPE_ANY, keyword.loc);
     }
     type->signature.members = parse_members(parser, keyword.loc, true);
 }

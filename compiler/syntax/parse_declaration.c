@@ -25,13 +25,13 @@ AstTypeParameter parse_type_parameter(Parser *parser)
         continue;
     Loc start = parser->token.loc;
     if (parser_accept(parser, TOKEN_UNDERSCORE)) {
-        parameter.type = type_new(parser, AST_TYPE_ANY, start);
+        parameter.type = ast_type_new(parser, AST_TYPE_ANY, start);
         return parameter;
     }
     if (!parser_accept(parser, TOKEN_QUOTE))
         parser_fail(parser);
     AstName name = parse_any_name(parser);
-    parameter.type = type_new(parser, AST_TYPE_VARIABLE, start);
+    parameter.type = ast_type_new(parser, AST_TYPE_VARIABLE, start);
     parameter.type->variable = name.symbol;
     return parameter;
 }

@@ -1,7 +1,7 @@
 /* Type expressions. */
 #include "compiler/syntax/parser.h"
 
-AstType *type_new(Parser *parser, AstTypeKind kind, Loc start)
+AstType *ast_type_new(Parser *parser, AstTypeKind kind, Loc start)
 {
     AstType *type = ARENA_NEW(parser->arena, AstType);
     type->kind = kind;
@@ -64,7 +64,7 @@ static AstType *parse_constructor_type(Parser *parser, Loc start, AstTypes argum
 {
     bool is_class = parser_accept(parser, TOKEN_HASH);
     const AstPath *path = parse_type_path(parser);
-    AstType *type = type_new(parser, is_class ? AST_TYPE_CLASS : AST_TYPE_CONSTRUCTOR, start);
+    AstType *type = ast_type_new(parser, is_class ? AST_TYPE_CLASS : AST_TYPE_CONSTRUCTOR, start);
     if (!is_class && arguments.count == 0 && is_abstract_type(parser, path)) {
         type->kind = AST_TYPE_VARIABLE;
         type->variable = path->name;
@@ -77,7 +77,7 @@ static AstType *parse_constructor_type(Parser *parser, Loc start, AstTypes argum
 
 AstType *parse_package_type(Parser *parser)
 {
-    AstType *type = type_new(parser, AST_TYPE_PACKAGE, parser->token.loc);
+    AstType *type = ast_type_new(parser, AST_TYPE_PACKAGE, parser->token.loc);
     AstModuleType *module = parse_module_type(parser);
     Diag *diag = &parser->compiler->diag;
     type->loc = module->loc;
@@ -129,7 +129,7 @@ static AstType *parse_parenthesised_type(Parser *parser)
 
 static AstType *parse_object_type(Parser *parser)
 {
-    AstType *type = type_new(parser, AST_TYPE_OBJECT, parser->token.loc);
+    AstType *type = ast_type_new(parser, AST_TYPE_OBJECT, parser->token.loc);
     Loc start = parser->token.loc;
     parser_advance(parser);
     for (bool has_more = true; has_more && !parser_at(parser, TOKEN_GREATER);) {
@@ -177,7 +177,7 @@ static AstRowField parse_row_field(Parser *parser)
 static AstType *parse_variant_type(Parser *parser)
 {
     Token opener = parser->token;
-    AstType *type = type_new(parser, AST_TYPE_VARIANT, opener.loc);
+    AstType *type = ast_type_new(parser, AST_TYPE_VARIANT, opener.loc);
     parser_advance(parser);
     type->variant.is_open = opener.kind == TOKEN_OPEN_AT_LEAST;
     type->variant.has_lower = opener.kind == TOKEN_OPEN_AT_MOST;
@@ -209,7 +209,7 @@ static AstType *parse_type_atom(Parser *parser)
     case TOKEN_QUOTE: {
         parser_advance(parser);
         AstName name = parse_any_name(parser);
-        type = type_new(parser, AST_TYPE_VARIABLE, start);
+        type = ast_type_new(parser, AST_TYPE_VARIABLE, start);
         type->variable = name.symbol;
         if (is_abstract_type(parser, &(AstPath){ .name = name.symbol }))
             diag_fail(&parser->compiler->diag, type->loc,
@@ -219,7 +219,7 @@ static AstType *parse_type_atom(Parser *parser)
     }
     case TOKEN_UNDERSCORE:
         parser_advance(parser);
-        return type_new(parser, AST_TYPE_ANY, start);
+        return ast_type_new(parser, AST_TYPE_ANY, start);
     case TOKEN_OPEN_PAREN:
         return parse_parenthesised_type(parser);
     case TOKEN_LESS:
@@ -230,7 +230,7 @@ static AstType *parse_type_atom(Parser *parser)
         return parse_variant_type(parser);
     case TOKEN_OPEN_EXTENSION:
     case TOKEN_QUOTED_EXTENSION:
-        type = type_new(parser, AST_TYPE_EXTENSION, start);
+        type = ast_type_new(parser, AST_TYPE_EXTENSION, start);
         type->extension = parse_attribute(parser);
         type->loc = type->extension->loc;
         return type;
@@ -264,7 +264,7 @@ AstType *parse_tuple_type(Parser *parser)
     vec_push(parser->arena, &items, first);
     while (parser_accept(parser, TOKEN_STAR))
         vec_push(parser->arena, &items, parse_atomic_type(parser));
-    AstType *tuple = type_new(parser, AST_TYPE_TUPLE, start);
+    AstType *tuple = ast_type_new(parser, AST_TYPE_TUPLE, start);
     tuple->tuple = items;
     return tuple;
 }
@@ -301,7 +301,7 @@ static AstType *parse_arrow_type(Parser *parser, AstMode *outer)
     }
     parser_expect(parser, TOKEN_ARROW);
     Depth depth = parser_nest(parser);
-    AstType *arrow = type_new(parser, AST_TYPE_ARROW, start);
+    AstType *arrow = ast_type_new(parser, AST_TYPE_ARROW, start);
     arrow->arrow.label = label;
     arrow->arrow.parameter = parameter;
     arrow->arrow.parameter_mode = mode;
@@ -319,7 +319,7 @@ static AstType *parse_alias_type(Parser *parser, AstMode *mode)
     for (; parser_accept(parser, TOKEN_AS); parser_nest(parser)) {
         parser_expect(parser, TOKEN_QUOTE);
         AstName name = parse_any_name(parser);
-        AstType *alias = type_new(parser, AST_TYPE_ALIAS, start);
+        AstType *alias = ast_type_new(parser, AST_TYPE_ALIAS, start);
         alias->alias.type = type;
         alias->alias.variable = name.symbol;
         type = alias;
@@ -357,11 +357,11 @@ AstNames parse_type_binders(Parser *parser)
     return names;
 }
 
-AstType *type_poly(Parser *parser, Loc start, AstNames variables, AstType *body)
+AstType *ast_type_poly(Parser *parser, Loc start, AstNames variables, AstType *body)
 {
     if (variables.count == 0)
         return body;
-    AstType *type = type_new(parser, AST_TYPE_POLY, start);
+    AstType *type = ast_type_new(parser, AST_TYPE_POLY, start);
     type->poly.variables = variables;
     type->poly.body = body;
     return type;
@@ -371,5 +371,5 @@ AstType *parse_poly_type(Parser *parser)
 {
     Loc start = parser->token.loc;
     AstNames variables = parse_type_binders(parser);
-    return type_poly(parser, start, variables, parse_type_without_attributes(parser));
+    return ast_type_poly(parser, start, variables, parse_type_without_attributes(parser));
 }

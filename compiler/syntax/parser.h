@@ -143,7 +143,7 @@ AstExpr *keyword_apply(Parser *parser, const Keyword *keyword, AstExpr *expr);
 
 /* parse_type.c */
 
-AstType *type_new(Parser *parser, AstTypeKind kind, Loc start);
+AstType *ast_type_new(Parser *parser, AstTypeKind kind, Loc start);
 bool token_begins_type(TokenKind kind);
 AstType *parse_type(Parser *parser);
 /* A mode that follows a type other than an arrow belongs to the context: `x : t @ local`. */
@@ -155,7 +155,7 @@ AstType *parse_atomic_type(Parser *parser);
 /* 'a 'b. if that is next; otherwise none. */
 AstNames parse_type_binders(Parser *parser);
 /* The body itself when there are no variables. */
-AstType *type_poly(Parser *parser, Loc start, AstNames variables, AstType *body);
+AstType *ast_type_poly(Parser *parser, Loc start, AstNames variables, AstType *body);
 /* Without trailing attributes. */
 AstType *parse_poly_type(Parser *parser);
 AstType *parse_package_type(Parser *parser);
