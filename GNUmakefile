@@ -4,7 +4,7 @@ BUILD ?= _build
 STRICT := -std=c11 -Wall -Wextra -Wswitch-enum -Wshadow -Wstrict-prototypes \
           -Wmissing-prototypes -Werror
 INCLUDES := -I. -D_GNU_SOURCE
-FOLDERS := compiler runtime analyzer report tui testsuite
+FOLDERS := compiler runtime stdlib analyzer report tui testsuite
 
 # `make -j1` overrides this.
 MAKEFLAGS += -j$(shell nproc) --no-builtin-rules
@@ -12,7 +12,7 @@ MAKEFLAGS += -j$(shell nproc) --no-builtin-rules
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-.PHONY: all clean lint format
+.PHONY: all always clean lint format
 .DELETE_ON_ERROR:
 all:
 -include $(FOLDERS:%=%/module.mk)

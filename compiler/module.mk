@@ -6,7 +6,12 @@ $(COMPILER_LIBRARY): $(COMPILER_OBJECTS)
 	@rm -f $@
 	$(AR) qcsTP $@ $^
 
-all: $(COMPILER_LIBRARY)
+INLAYC := $(BUILD)/bin/inlayc
+$(INLAYC): $(call objects,$(COMPILER_MAIN)) $(COMPILER_LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -ljansson -lm -o $@
+
+all: $(INLAYC)
 
 # Artifacts and logs name the sources of the compiler that wrote them.
 COMPILER_FILES := $(sort $(shell find compiler -name '*.[ch]'))

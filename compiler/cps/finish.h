@@ -14,4 +14,7 @@ void unit_finish(Unit *unit);
  * with two dots, as "..entry", the initialiser's, never clash with a function or a constant. */
 const Symbol *unit_symbol(SymbolTable *symbols, const Symbol *unit_name, const char *suffix);
 
+/* Of the table through which the runtime finds a unit. */
+#define UNIT_TABLE_SUFFIX "..unit"
+
 #endif

@@ -34,3 +34,34 @@ uint64_t log_digest(Bytes text)
         digest = hash_bytes(digest, line.data, line.length);
     return digest;
 }
+
+typedef struct {
+    uint64_t length;
+    char magic[8];
+} Trailer;
+
+static Trailer trailer_for(uint64_t length)
+{
+    return (Trailer){ length, "InlayLg" };
+}
+
+void log_embed(Buffer *object, Bytes log)
+{
+    Trailer trailer = trailer_for(log.length);
+    buffer_add(object, log.data, log.length);
+    buffer_add(object, &trailer, sizeof trailer);
+}
+
+bool log_extract(Bytes object, Bytes *log)
+{
+    Trailer found;
+    if (object.length < sizeof found)
+        return false;
+    size_t end = object.length - sizeof found;
+    memcpy(&found, object.data + end, sizeof found);
+    Trailer expected = trailer_for(found.length);
+    if (found.length > end || memcmp(&found, &expected, sizeof found) != 0)
+        return false;
+    *log = (Bytes){ object.data + end - found.length, found.length };
+    return true;
+}

@@ -1,6 +1,7 @@
 /* What the writers and the readers of logs, profiles and replay files agree on. */
 #ifndef INLAY_LOG_FORMAT_H
 #define INLAY_LOG_FORMAT_H
+#include "compiler/support/buffer.h"
 #include "compiler/support/file.h"
 
 #define LOG_SUFFIX ".inlay.jsonl"
@@ -18,5 +19,11 @@ bool log_next_line(Bytes *rest, Bytes *line);
 
 /* Of the lines of `text`, whichever way they end. */
 uint64_t log_digest(Bytes text);
+
+/* A build tool may delete or not cache a file that it does not know of, so a log can travel at
+ * the end of its object, where linkers do not look. */
+void log_embed(Buffer *object, Bytes log);
+/* False if the object carries none. */
+bool log_extract(Bytes object, Bytes *log);
 
 #endif

@@ -22,5 +22,7 @@ bool file_read_descriptor(Arena *arena, int descriptor, Bytes *contents);
 bool file_write_descriptor(int descriptor, const void *data, size_t length);
 
 bool file_exists(const char *path);
+/* Whether both names lead to one existing file. */
+bool file_is_same(const char *path, const char *other);
 
 #endif
