@@ -15,7 +15,7 @@ static void hide(Builder *builder, SigItem *item)
         map_put(builder->typer->arena, &builder->hidden, MAP_KEY(item->ident), item);
 }
 
-void builder_record(Builder *builder, SigItem *item, Origin origin, Loc loc)
+void builder_record_item(Builder *builder, SigItem *item, Origin origin, Loc loc)
 {
     Typer *typer = builder->typer;
     vec_push(typer->arena, &builder->items, item);
@@ -39,13 +39,13 @@ void builder_record(Builder *builder, SigItem *item, Origin origin, Loc loc)
 void builder_record_all(Builder *builder, SigItems items, Origin origin, Loc loc)
 {
     for (uint32_t i = 0; i < items.count; i++)
-        builder_record(builder, items.items[i], origin,
-                       origin == ORIGIN_DEFINED ? items.items[i]->loc : loc);
+        builder_record_item(builder, items.items[i], origin,
+                            origin == ORIGIN_DEFINED ? items.items[i]->loc : loc);
 }
 
 void builder_add(Builder *builder, SigItem *item, Origin origin, Loc loc)
 {
-    builder_record(builder, item, origin, loc);
+    builder_record_item(builder, item, origin, loc);
     builder->env = env_add_item(builder->typer, builder->env, item);
 }
 

@@ -24,7 +24,7 @@ typedef enum {
 } Origin;
 
 /* Adds to the signature only. */
-void builder_record(Builder *builder, SigItem *item, Origin origin, Loc loc);
+void builder_record_item(Builder *builder, SigItem *item, Origin origin, Loc loc);
 void builder_record_all(Builder *builder, SigItems items, Origin origin, Loc loc);
 /* Adds to the environment too. */
 void builder_add(Builder *builder, SigItem *item, Origin origin, Loc loc);

@@ -45,7 +45,7 @@ static void define_values(Structure *s, const AstItem *syntax)
         if (item == NULL)
             diag_fail(typer->diag, variables.items[i].loc,
                       "A pattern at the top of a structure cannot bind a module");
-        builder_record(builder, item, ORIGIN_DEFINED, syntax->loc);
+        builder_record_item(builder, item, ORIGIN_DEFINED, syntax->loc);
     }
 }
 
