@@ -3,7 +3,7 @@
 #define INLAY_CPS_CHECK_H
 #include "compiler/cps/unit.h"
 
-/* Checks every body of the unit. A violation fails by diag_fail, with `stage` and the body. */
+/* Checks every reachable body. A violation fails by diag_fail, with `stage` and the body. */
 void check_unit(Unit *unit, const char *stage);
 
 #endif

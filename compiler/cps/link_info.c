@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void put_dependencies(WireWriter *writer, const Dependencies *dependencies)
+void link_dependencies_put(WireWriter *writer, const Dependencies *dependencies)
 {
     wire_put_uint(writer, dependencies->count);
     for (uint32_t i = 0; i < dependencies->count; i++) {
@@ -11,7 +11,7 @@ static void put_dependencies(WireWriter *writer, const Dependencies *dependencie
     }
 }
 
-static Dependencies get_dependencies(WireReader *reader)
+Dependencies link_dependencies_get(WireReader *reader)
 {
     uint32_t count = wire_get_count(reader);
     Dependency *items = ARENA_ARRAY(&reader->file->compiler->arena, Dependency, count);
@@ -26,16 +26,16 @@ void link_unit_put(WireWriter *writer, const LinkUnit *unit)
 {
     wire_put_symbol(writer, unit->name);
     wire_put_uint(writer, unit->link_all);
-    put_dependencies(writer, &unit->interfaces);
-    put_dependencies(writer, &unit->implementations);
+    link_dependencies_put(writer, &unit->interfaces);
+    link_dependencies_put(writer, &unit->implementations);
 }
 
 LinkUnit link_unit_get(WireReader *reader)
 {
     LinkUnit unit = { .name = wire_get_symbol(reader) };
     unit.link_all = wire_get_below(reader, 2);
-    unit.interfaces = get_dependencies(reader);
-    unit.implementations = get_dependencies(reader);
+    unit.interfaces = link_dependencies_get(reader);
+    unit.implementations = link_dependencies_get(reader);
     return unit;
 }
 

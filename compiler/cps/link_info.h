@@ -25,6 +25,9 @@ typedef struct {
     Strings c_objects, c_options; /* from -cclib and -ccopt */
 } LinkLibrary;
 
+void link_dependencies_put(WireWriter *writer, const Dependencies *dependencies);
+Dependencies link_dependencies_get(WireReader *reader);
+
 /* All but the unit's own digest. */
 void link_unit_put(WireWriter *writer, const LinkUnit *unit);
 LinkUnit link_unit_get(WireReader *reader);

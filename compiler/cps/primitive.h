@@ -82,14 +82,18 @@ typedef enum {
     X(BEGIN_REGION, "begin_region", ALLOC, 1) \
     X(END_REGION, "end_region", WRITE, 1) /* (region); does not keep the region alive */ \
     X(OPAQUE, "opaque", WRITE, 0)         /* (any): the same, with nothing known of it */ \
-    /* A call was inlined here, or a loop iterates: `origin` is that site. name: the callee; \
-     * imm: its size. No code, except for a counter under -inlining-profile. */ \
+    /* A call was inlined here, or a loop iterates: `origin` is that site. name: the callee, or \
+     * NULL; imm: its size. No code, except for a counter under -inlining-profile. */ \
     X(MARKER, "marker", WRITE, 0) \
     X(PROBE_ENABLED, "probe_enabled", READ, 2) /* name; imm: whether enabled at start-up */
 
 #define AS_ENUM(id, name, effect, size) OP_##id,
 typedef enum { OPERATIONS(AS_ENUM) } Op;
 #undef AS_ENUM
+
+#define AS_ONE(id, name, effect, size) +1
+enum { OP_COUNT = 0 OPERATIONS(AS_ONE) };
+#undef AS_ONE
 
 typedef struct {
     const char *name;

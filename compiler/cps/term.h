@@ -153,6 +153,16 @@ static inline bool let_allocates(const Let *let)
     return let->op == OP_BOX || let->op == OP_MAKE_BLOCK || let->op == OP_MAKE_CLOSURE;
 }
 
+static inline bool let_names_group(const Let *let)
+{
+    return let->op == OP_MAKE_CLOSURE || let->op == OP_SIBLING || let->op == OP_CAPTURED;
+}
+
+static inline bool let_marks_inlining(const Let *let)
+{
+    return let->op == OP_MARKER && let->name != NULL;
+}
+
 /* The let that binds `atom`, if it is a variable bound by `op`. */
 static inline Let *atom_def(const Atom *atom, Op op)
 {

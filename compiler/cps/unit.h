@@ -52,7 +52,7 @@ struct Static {
     Atom **fields;      /* constants, or NULL where INIT_STATIC fills it */
     const Fact **facts; /* of the fields filled at run time; NULL if there are none */
     BoxKind box;
-    const Symbol *text;
+    const Symbol *text; /* of a string; for a block, the name that it has in the source, or NULL */
     Group *group;
     uint32_t index;
 };
@@ -164,6 +164,7 @@ struct Unit {
     Statics live_statics;
 
     Atom *small_ints[256], *zero_word, *zero_float;
+    Map inlined_definitions; /* by the name in a marker */
     Map tagged, words, floats, shared_statics, versions;
 };
 
@@ -194,5 +195,17 @@ Code *code_new(Unit *unit, const Definition *definition, Group *group, uint32_t 
                uint32_t param_count);
 /* Its analysed body, read from the .cmx if need be; NULL if it has none yet. */
 const Body *code_body(Unit *unit, Code *code);
+
+static inline bool let_ignores_closure(const Let *let)
+{
+    return let->op == OP_CALL && !let->callee->summary.uses_closure;
+}
+
+static inline void unit_note_inlined(Unit *unit, const Symbol *name, const Definition *definition)
+{
+    void **slot = map_slot(&unit->compiler->arena, &unit->inlined_definitions, MAP_KEY(name));
+    if (*slot == NULL)
+        *slot = (void *)definition;
+}
 
 #endif

@@ -151,6 +151,7 @@ static Atom **inline_call(Inliner *inliner, const Call *call, Code *callee, uint
         return substitute(inliner, call, callee, unroll);
     }
     callee->was_inlined = true;
+    unit_note_inlined(inliner->builder->unit, callee->name, callee->definition);
     if (!callee->attributes.is_functor)
         inliner->growth += callee->summary.size * (unroll > 1 ? unroll : 1);
     Let marker = { .op = OP_MARKER, .imm = callee->summary.size, .name = callee->name };
