@@ -12,9 +12,19 @@ MAKEFLAGS += -j$(shell nproc) --no-builtin-rules
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-.PHONY: all always clean lint format
+.PHONY: all always clean deps lint format
 .DELETE_ON_ERROR:
 all:
+
+# `make deps test` must install before the rest is even read, as it looks at what is installed.
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+ifneq ($(shell scripts/deps.sh >&2 && echo installed),installed)
+$(error The packages could not be installed)
+endif
+endif
+deps:
+	@:
+
 -include $(FOLDERS:%=%/module.mk)
 
 $(BUILD)/obj/%.o: %.c
@@ -22,12 +32,14 @@ $(BUILD)/obj/%.o: %.c
 	$(CC) $(INCLUDES) $(CPPFLAGS) $(STRICT) $(CFLAGS) -MMD -MP -c $< -o $@
 
 C_FILES := $(sort $(shell find $(FOLDERS) -name '*.[ch]' 2>/dev/null))
+SHELL_FILES := .ci/run testsuite/run $(sort $(shell find scripts $(FOLDERS) -name '*.sh' 2>/dev/null))
 
 format:
 	clang-format -i $(C_FILES)
 
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck --shell=bash --severity=warning $(SHELL_FILES)
 
 $(BUILD)/lint/%.ok: % .clang-tidy
 	@mkdir -p $(@D)
