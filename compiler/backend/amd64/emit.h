@@ -1,0 +1,45 @@
+/* From allocated and ordered machine code to a listing. The slow paths of allocations, barriers,
+ * bounds checks and unknown calls follow the last block. */
+#ifndef INLAY_AMD64_EMIT_H
+#define INLAY_AMD64_EMIT_H
+#include "compiler/backend/amd64/listing.h"
+
+Listing *emit_function(Output *output, const Function *function);
+
+/* The rest is shared by emit.c, for control, and emit_data.c. */
+typedef struct {
+    const Instr *instr;
+    uint32_t label, resume;
+    uint32_t frame_bytes;
+} SlowPath;
+
+typedef struct {
+    Listing *listing;
+    Output *output;
+    const Function *function;
+    VEC(SlowPath) slow_paths;
+    uint32_t frame_bytes;    /* that are set up at this point */
+    uint32_t bound_error[2]; /* the labels that failed checks share, without and with a frame */
+    uint32_t table_count;
+    const Loc *loc;
+} Emitter;
+
+/* Slots become memory. The result is valid until the next line. */
+Line *emit_line(Emitter *emitter, Mnemonic mnemonic, uint8_t width, Operand to, Operand from);
+/* Between any two places, or from an immediate. Leaves the flags alone. */
+void emit_move(Emitter *emitter, Operand to, Operand from);
+/* Performs the instruction's test, and returns when it holds. The equality of floats needs
+ * FLAGS_ORDERED too, and their inequality also holds if FLAGS_UNORDERED. */
+Flags emit_test(Emitter *emitter, const Instr *instr);
+/* An instruction that only computes, loads or stores. */
+void emit_data(Emitter *emitter, const Instr *instr);
+
+static inline bool is_float_equality(const Instr *instr)
+{
+    return instr->test == TEST_FLOAT && instr->condition <= COND_NE;
+}
+
+#define NO_OPERAND ((Operand){ 0 })
+#define SCRATCH operand_register(REGISTER_SCRATCH)
+
+#endif
