@@ -1,6 +1,6 @@
 #include "analyzer/build.h"
 
-#include "analyzer/readers/log_reader.h"
+#include "analyzer/readers/readers.h"
 #include "compiler/decisions/log_format.h"
 #include "compiler/support/hash.h"
 
@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const Reader *const readers[] = { &log_reader };
+static const Reader *const readers[] = { &log_reader, &clang_reader, &gcc_reader, &org_reader };
 
 static const Reader *reader_for(const char *path)
 {
@@ -123,6 +123,8 @@ Build *build_open(Analyzer *analyzer, const char *path)
         if (unit != NULL)
             vec_push(arena, &build->units, unit);
     }
+    if (build->family == NULL)
+        analyzer_fail(analyzer, "the records in %s are empty", path);
     merge_and_index(build);
     return build;
 }

@@ -103,13 +103,16 @@ const char *describe_comparison(Arena *arena, const Decision *decision)
     Figure margin = decision_margin(decision);
     if (!is_known(margin))
         return "";
-    const char *relation = margin >= 0 ? "<=" : ">";
+    const char *relation = margin < 0                                          ? ">"
+                           : outcome_is_miss(decision->outcome) && margin == 0 ? ">="
+                                                                               : "<=";
     const char *threshold = describe_figure(arena, decision->threshold);
     if (fabs(decision->size_after - decision->benefit - decision->measured) < 1e-6)
         return arena_format(arena, "size %s - benefit %s %s threshold %s",
                             describe_figure(arena, decision->size_after),
                             describe_figure(arena, decision->benefit), relation, threshold);
-    return arena_format(arena, "%s %s %s limit %s", describe_measure(decision),
+    return arena_format(arena, "%s %s%s %s limit %s", describe_measure(decision),
+                        decision->is_lower_bound ? "at least " : "",
                         describe_figure(arena, decision->measured), relation, threshold);
 }
 

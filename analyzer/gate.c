@@ -253,7 +253,7 @@ static void require_no_alloc(Gate *gate, Build *build, const Filter *filter, con
 {
     Arena *arena = &gate->analyzer->arena;
     Functions bodies = select_functions(build, name);
-    if (bodies.count == 0 || strcmp(build->family, OWN_FAMILY) != 0)
+    if (bodies.count == 0 || !build_is_own(build))
         analyzer_fail(gate->analyzer,
                       "--require-no-alloc %s matches nothing: %s does not record its allocations",
                       name->text, build->path);

@@ -180,6 +180,11 @@ const Stages *function_stages(Function *function)
     return &function->stages;
 }
 
+bool build_is_own(const Build *build)
+{
+    return strcmp(build->family, OWN_FAMILY) == 0;
+}
+
 bool names_contain(const Names *names, const Symbol *name)
 {
     for (uint32_t i = 0; i < names->count; i++)

@@ -73,6 +73,7 @@ typedef struct {
     /* Calls. Where a number decided, the call is transformed if measured <= threshold. */
     bool is_tail;
     Figure size, size_after, benefit, weight, depth, measured, threshold;
+    bool is_lower_bound;     /* the compiler stopped measuring once past the threshold */
     const Symbol *limit;     /* the flag that sets the threshold, or NULL */
     const Symbol *earned_by; /* a parameter, or NULL */
     uint32_t removed[SAVING_COUNT];
@@ -101,7 +102,8 @@ struct Site {
     Function *caller; /* the code that holds it */
     VEC(Decision *) history;
     const Decision *final;
-    Figure count; /* executions, with a profile */
+    bool is_retry; /* a copy on which another compiler repeated its verdict on the original */
+    Figure count;  /* executions, with a profile */
 };
 
 typedef struct {
@@ -136,6 +138,7 @@ struct Function {
     Site *copied_at;      /* the call that made this copy, or NULL */
     const Symbol *symbol; /* NULL if no code was emitted, or the records do not say */
     Figure size_before, size, bytes;
+    const Decision *verdict; /* on the definition itself, where a compiler takes one */
     VEC(LineSize) lines;
     VEC(Inlined) inlined;
     Sites sites;
@@ -153,6 +156,7 @@ struct Unit {
     Build *build;
     const Reader *reader;
     const char *path;       /* of its records */
+    Strings parts;          /* every file, in a format that has several to a unit */
     const Symbol *id;       /* as imports and site ids spell it: "Stdlib__List" */
     const Symbol *name;     /* the prefix of its definitions' names: "List" */
     const Symbol *source;   /* the path that tells it from its namesakes */
@@ -200,6 +204,8 @@ static inline bool definition_has_code(const Definition *definition)
     return definition->kind != DEFINITION_TYPE && definition->kind != DEFINITION_INTERFACE;
 }
 
+/* True for inlayc's logs. */
+bool build_is_own(const Build *build);
 bool names_contain(const Names *names, const Symbol *name);
 
 /* Looking things up. These load the units that they need, and return NULL for no match. */
@@ -251,8 +257,9 @@ Function *unit_add_function(Unit *unit, const Symbol *name, const Symbol *defini
 Function *unit_add_imported(Unit *unit, const Symbol *name, const Symbol *definition);
 /* `place` gives the id, which must be new, and kind, owner, ordinal, loc and via. */
 Site *unit_add_site(Unit *unit, Site place);
-/* The last one added is final. A `reason` that is in our table brings its explanation. */
-Decision *site_add_decision(Site *site, Function *caller, const Symbol *pass, Outcome outcome,
-                            const Symbol *reason);
+/* A `reason` that is in our table brings its explanation. */
+Decision decision_of(Build *build, const Symbol *pass, Outcome outcome, const Symbol *reason);
+/* The last one added is final. */
+Decision *site_add_decision(Site *site, Function *caller, Decision verdict);
 
 #endif

@@ -94,13 +94,10 @@ static const KnownReason *known_reason(Build *build, const Symbol *key)
     return *slot;
 }
 
-Decision *site_add_decision(Site *site, Function *caller, const Symbol *pass, Outcome outcome,
-                            const Symbol *reason)
+Decision decision_of(Build *build, const Symbol *pass, Outcome outcome, const Symbol *reason)
 {
-    Arena *arena = unit_arena(site->unit);
-    const KnownReason *known = known_reason(site->unit->build, reason);
-    Decision *decision = ARENA_NEW(arena, Decision);
-    *decision = (Decision){
+    const KnownReason *known = known_reason(build, reason);
+    Decision decision = {
         .pass = pass,
         .outcome = outcome,
         .reason = reason,
@@ -108,8 +105,15 @@ Decision *site_add_decision(Site *site, Function *caller, const Symbol *pass, Ou
         .has_code = known->has_code,
         .code = known->code,
     };
-    decision->size = decision->size_after = decision->benefit = decision->weight = ABSENT;
-    decision->depth = decision->measured = decision->threshold = decision->words = ABSENT;
+    decision.size = decision.size_after = decision.benefit = decision.weight = ABSENT;
+    decision.depth = decision.measured = decision.threshold = decision.words = ABSENT;
+    return decision;
+}
+
+Decision *site_add_decision(Site *site, Function *caller, Decision verdict)
+{
+    Arena *arena = unit_arena(site->unit);
+    Decision *decision = arena_copy(arena, &verdict, sizeof verdict);
     if (site->final == NULL) {
         site->caller = caller;
         vec_push(arena, &caller->sites, site);

@@ -3,7 +3,7 @@ ANALYZER_MAIN := analyzer/cli/main.c
 ANALYZER_OBJECTS := \
     $(call objects,$(filter-out $(ANALYZER_MAIN),$(call sources,analyzer report tui)))
 ANALYZER_LIBRARY := $(BUILD)/obj/libanalyzer.a
-ANALYZER_LIBS += -ljansson -lm
+ANALYZER_LIBS += -ljansson -lyaml -lz -liberty -lm
 INLAY := $(BUILD)/bin/inlay
 
 # It knows the compiler only through the format of logs and the table of reasons.

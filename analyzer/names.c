@@ -96,6 +96,28 @@ static const char *list_names(Analyzer *analyzer, const Names *names)
     return analyzer_keep(analyzer, &text);
 }
 
+/* "stats::Sum::add" for "stats::Sum<int>::add(int) const". */
+static const char *without_signature(Arena *arena, const char *path)
+{
+    char *bare = arena_format(arena, "%s", path), *end = bare;
+    for (int depth = 0; *path != '\0' && !(depth == 0 && *path == ' '); path++) {
+        depth += *path == '<' || *path == '(';
+        if (depth == 0)
+            *end++ = *path;
+        depth -= depth > 0 && (*path == '>' || *path == ')');
+    }
+    *end = '\0';
+    return bare;
+}
+
+static bool is_named(const Build *build, const Symbol *name, const char *text)
+{
+    if (has_suffix(name->text, text, '.') || has_suffix(name->text, text, ':'))
+        return true;
+    return !build_is_own(build) &&
+           has_suffix(without_signature(&build->analyzer->arena, name->text), text, ':');
+}
+
 const Symbol *select_name(Build *build, Build *other, const char *text)
 {
     Analyzer *analyzer = build->analyzer;
@@ -108,7 +130,7 @@ const Symbol *select_name(Build *build, Build *other, const char *text)
         const Symbol *name = set.names.items[i];
         if (symbol_is(name, text))
             return name;
-        if (has_suffix(name->text, text, '.') || has_suffix(name->text, text, ':'))
+        if (is_named(build, name, text))
             vec_push(set.arena, &matches, name);
     }
     if (matches.count == 1)

@@ -83,7 +83,8 @@ bool filter_accepts_function(const Filter *filter, const Function *function)
     if (filter == NULL)
         return true;
     if (!names_accept(&filter->functions, function, NULL) ||
-        !paths_accept(&filter->paths, function->unit->source))
+        !(paths_accept(&filter->paths, function->unit->source) ||
+          paths_accept(&filter->paths, function_place(function).file)))
         return false;
     for (uint32_t i = 0; i < function->sites.count; i++)
         if (verdict_accepted(filter, function->sites.items[i]))
@@ -158,7 +159,7 @@ void filter_check(const Filter *filter, Build *build, Build *other)
     Analyzer *analyzer = build->analyzer;
     check_keys(analyzer, "kind", &filter->kinds, kinds, COUNT_OF(kinds));
     check_keys(analyzer, "outcome", &filter->outcomes, outcomes, COUNT_OF(outcomes));
-    if (strcmp(build->family, OWN_FAMILY) == 0) {
+    if (build_is_own(build)) {
         check_keys(analyzer, "pass", &filter->passes, passes, COUNT_OF(passes));
         check_keys(analyzer, "reason", &filter->reasons, reasons, COUNT_OF(reasons));
     }

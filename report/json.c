@@ -100,6 +100,9 @@ static void set_call_evidence(json_t *object, const Decision *decision)
     set_figure(object, "benefit", decision->benefit);
     set_figure(object, "threshold", decision->threshold);
     set_figure(object, "margin", decision_margin(decision));
+    set_figure(object, "measured", decision->measured);
+    if (decision->is_lower_bound)
+        set(object, "lower_bound", json_true());
     set_symbol(object, "limit", decision->limit);
     set_figure(object, "depth", decision->depth);
     set(object, "tail", json_boolean(decision->is_tail));

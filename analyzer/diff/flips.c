@@ -65,6 +65,8 @@ static bool is_near_flip(const Decision *before, const Decision *after)
 
 static void compare_partners(Finder *f, Site *before, Site *after)
 {
+    if (before->is_retry && after->is_retry)
+        return;
     if (before->final->outcome != after->final->outcome)
         map_put(f->arena, &f->diff->flips_by_site, MAP_KEY(before), add_flip(f, after, before));
     else if (is_near_flip(before->final, after->final))
@@ -143,7 +145,7 @@ static void compare_unpaired(Finder *f, const Unit *unit, Sites *lone)
 {
     for (uint32_t i = 0; i < unit->links.count; i++) {
         Site *site = unit->links.items[i];
-        if (site->final != NULL && decided_partner(f, site) != NULL)
+        if (site->is_retry || (site->final != NULL && decided_partner(f, site) != NULL))
             continue;
         bool is_accounted_for = site->via != NULL && compare_copy(f, site);
         if (!is_accounted_for && site->final != NULL && !matching_site(f->matching, site))

@@ -161,7 +161,8 @@ static void index_texts(Arena *arena, Map *map, Samples samples)
     }
 }
 
-/* A site that is the only one with its text is found even when it moved. */
+/* A site that is the only one with its text (failing that, its column) is found even when it moved.
+ */
 static void pair_unique_texts(Matching *matching, Samples before, Samples after)
 {
     Map old_texts = { 0 }, new_texts = { 0 };
@@ -171,8 +172,7 @@ static void pair_unique_texts(Matching *matching, Samples before, Samples after)
         const Sample *sample = before.items[i];
         uint64_t key = round_key(sample, SAME_TEXT_AND_SUBJECT) | 1;
         void *partner = map_get(&new_texts, key);
-        if (sample->has_text && map_get(&old_texts, key) == sample && partner != NULL &&
-            partner != &new_texts)
+        if (map_get(&old_texts, key) == sample && partner != NULL && partner != &new_texts)
             pair_samples(matching, sample, partner);
     }
 }

@@ -18,6 +18,7 @@ typedef struct {
     Map causes;          /* by definition or name */
     Map trails;          /* by flip, or by newer function: those found or being sought */
     Map flips_by_caller; /* Flips, by the function of either build that holds them */
+    Map steady_callees;  /* by unit and outcome; see trace_remarks.c */
     uint32_t depth;
 } Tracer;
 
@@ -25,6 +26,8 @@ typedef struct {
 void trace_flips(Diff *diff);
 
 const Trail *trace_flip(Tracer *tracer, const Flip *flip);
+/* The same for a flip in another compiler's records, which show no edits or flags. */
+const Trail *trace_remarks(Tracer *tracer, const Flip *flip);
 /* Why the code of a function differs. `before` may be NULL. */
 const Trail *trace_code(Tracer *tracer, Function *before, Function *after);
 /* An edit of what `definition` rests on: constants, types, interfaces, enclosing functions. */

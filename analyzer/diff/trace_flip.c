@@ -268,33 +268,6 @@ static const Trail *neighbour_changed(Tracer *tracer, const Flip *flip)
     return trail;
 }
 
-static bool flipped_everywhere(const Tracer *tracer, const Flip *flip)
-{
-    const Sites *sites = &flip->after->unit->sites;
-    for (uint32_t i = 0; i < sites->count; i++) {
-        const Site *site = sites->items[i];
-        if (site->kind == SITE_CALL && site->final->function == flip->function &&
-            site->final->outcome != flip->after->final->outcome &&
-            !diff_flip_at(tracer->diff, site))
-            return false;
-    }
-    return true;
-}
-
-/* Other compilers' records cannot show an edit, only its traces. */
-static const Trail *callee_suspected(Tracer *tracer, const Flip *flip)
-{
-    const Function *callee = subject_of(flip);
-    if (flip->function == NULL || flip->site->unit->fingerprint != 0)
-        return NULL;
-    const Decision *before = flip->before->final, *after = flip->after->final;
-    Figure change = is_known(after->size - before->size) ? after->size - before->size
-                                                         : after->measured - before->measured;
-    if (or_zero(change) == 0 && !flipped_everywhere(tracer, flip))
-        return NULL;
-    return trail_to_name(tracer, flip->function, callee ? callee->loc : (Loc){ 0 }, "changed");
-}
-
 static Lead *const call_leads[] = {
     flag_reason,
     limit_moved,
@@ -311,14 +284,14 @@ static Lead *const call_leads[] = {
     subject_edited,
     any_owner_edited,
     owners_uses,
-    callee_suspected,
+
     neighbour_changed,
     NULL,
 };
 
 static Lead *const loop_leads[] = {
-    flag_reason,    blocker_edited,   subject_edited, group_edited,     own_flags,
-    caller_changed, any_owner_edited, owners_uses,    callee_suspected, NULL,
+    flag_reason,    blocker_edited,   subject_edited, group_edited, own_flags,
+    caller_changed, any_owner_edited, owners_uses,    NULL,
 };
 
 static Lead *const alloc_leads[] = {
@@ -337,6 +310,8 @@ const Trail *trace_flip(Tracer *tracer, const Flip *flip)
     if (flip->parent != NULL)
         trail = flip->is_beneath ? trail_through_flip(tracer, flip->parent)
                                  : trace_flip(tracer, flip->parent);
+    else if (!build_is_own(flip->site->unit->build))
+        trail = trace_remarks(tracer, flip);
     else
         for (Lead *const *lead = leads[flip->site->kind]; *lead != NULL && trail == NULL; lead++)
             trail = (*lead)(tracer, flip);

@@ -1,4 +1,4 @@
-#include "analyzer/readers/log_reader.h"
+#include "analyzer/readers/readers.h"
 
 #include "analyzer/readers/json_lines.h"
 #include "compiler/decisions/log_format.h"
@@ -186,8 +186,8 @@ static void read_decision(Loader *l, SiteKind kind)
     const Symbol *pass = get_symbol(l, "pass");
     if (is_repeat(site, pass))
         return;
-    Decision *decision =
-        site_add_decision(site, l->function, pass, outcome, get_symbol(l, "reason"));
+    Decision *decision = site_add_decision(
+        site, l->function, decision_of(l->unit->build, pass, outcome, get_symbol(l, "reason")));
     decision->function = get_optional(l, "function");
     decision->loop_depth = get_count(l, "loop_depth");
     decision->eliminated = get_flag(l, "eliminated");
