@@ -43,6 +43,9 @@ Env *env_add_declarations(Typer *typer, Env *env, SigItems items, const Address 
 /* Fails unless the path is a structure. Sets `*is_used`, unless NULL, when it serves a lookup. */
 Env *env_open(Typer *typer, Env *env, Path *module, Loc loc, bool *is_used);
 
+/* Undoes the latest open, and keeps what was added since. */
+Env *env_close(Typer *typer, Env *env);
+
 /* A GADT equation: from here on env_find_type gives `decl` for `path`. */
 Env *env_add_equation(Typer *typer, Env *env, Path *path, TypeDecl *decl);
 bool env_has_equations(const Env *env);

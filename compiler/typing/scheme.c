@@ -144,13 +144,14 @@ static void renew_presence(Copier *copier, Type *field)
     field->field.presence = *copy;
 }
 
-static bool is_shared_between_copies(const Copier *copier, const Type *type)
+static bool is_shared_between_copies(const Copier *copier, Type *type)
 {
     if (type->level == GENERIC_LEVEL)
         return false;
     if (type->kind == TYPE_VAR)
         return !copier->forget;
-    return !copier->structure || type->kind == TYPE_UNIVAR;
+    return !copier->structure || type->kind == TYPE_UNIVAR ||
+           (type->kind == TYPE_OBJECT && object_is_open(type));
 }
 
 static Type *copy_type(void *context, Type *type)

@@ -5,6 +5,14 @@ Types types_new(Typer *typer, uint32_t count)
     return (Types){ count ? ARENA_ARRAY(typer->arena, Type *, count) : NULL, count, count };
 }
 
+Types types_fresh(Typer *typer, uint32_t count)
+{
+    Types types = types_new(typer, count);
+    for (uint32_t i = 0; i < count; i++)
+        types.items[i] = type_var(typer);
+    return types;
+}
+
 Types types_one(Typer *typer, Type *type)
 {
     Types types = types_new(typer, 1);

@@ -6,6 +6,7 @@
 
 /* `count` NULL slots to fill in. */
 Types types_new(Typer *typer, uint32_t count);
+Types types_fresh(Typer *typer, uint32_t count);
 Types types_one(Typer *typer, Type *type);
 bool types_contain(Types types, Type *type);
 

@@ -71,6 +71,7 @@ struct TypedPattern {
         } either;
         TypedPattern *inner;
     };
+    bool is_annotated;
 };
 
 /* ---- Expressions ---- */

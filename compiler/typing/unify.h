@@ -30,7 +30,8 @@ typedef struct {
     Type *first, *second;
     Path *path;
     const Symbol *name;
-    bool in_actual; /* the side that lacks `name` */
+    bool in_actual;      /* the side that lacks `name` */
+    const char *because; /* the caller may say why the type was expected */
 } Mismatch;
 
 /* Reports "<actual_text> T1 <expected_text> T2" and the reason, as in

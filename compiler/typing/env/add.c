@@ -148,6 +148,13 @@ Env *env_open(Typer *typer, Env *env, Path *module, Loc loc, bool *is_used)
     return env;
 }
 
+Env *env_close(Typer *typer, Env *env)
+{
+    env = env_copy(typer, env);
+    env->opened = env->opened->earlier;
+    return env;
+}
+
 /* `name` may have dots. */
 static Env *open_by_name(Typer *typer, Env *env, const char *name)
 {

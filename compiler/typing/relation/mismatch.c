@@ -84,6 +84,8 @@ void mismatch_fail(Typer *typer, Env *env, Loc loc, const Mismatch *mismatch,
     TypePair outer = vec_last(&mismatch->trace), inner = mismatch->trace.items[0];
     const char *actual = describe(&reporter, outer.actual);
     const char *expected = describe(&reporter, outer.expected);
+    if (mismatch->because != NULL)
+        expected = arena_format(typer->arena, "%s\nbecause %s", expected, mismatch->because);
     const char *detail = "";
     if (mismatch->trace.count > 1 && mismatch->kind == MISMATCH_CLASH) {
         const char *part = describe(&reporter, inner.actual);
