@@ -6,7 +6,7 @@
 #include "compiler/cps/unit.h"
 #include "compiler/lambda/lambda.h"
 
-/* Reads the replay file, if any, and the .cmx of each unit that the code mentions. */
+/* Reads the .cmx of each unit that the code mentions. */
 Unit *convert_unit(const LambdaUnit *source);
 
 #endif

@@ -10,7 +10,7 @@ bool unit_log_is_needed(const Options *options);
 
 /* After unit_finish, and before the back end, which describes its counters with the result.
  * Gives the replay file's warnings. */
-LogUnit *unit_log_gather(Unit *unit, const char *build_id);
+LogUnit *unit_log_gather(Unit *unit);
 
 /* Once each live code has its `bytes` and `assembly`: adds those and the IR, and appends the
  * whole log to `out`. */

@@ -153,8 +153,8 @@ typedef VEC(Static *) Statics;
 struct Unit {
     Compiler *compiler;
     SiteTable *sites;
-    struct Replay *replay;     /* or NULL */
-    struct Importer *importer; /* the .cmx files read so far */
+    const struct Replay *replay; /* or NULL */
+    struct Importer *importer;   /* the .cmx files read so far */
     Code *initialiser;
     Static *module_block;
     Codes codes; /* every code made for this unit, in order */

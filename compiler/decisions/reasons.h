@@ -65,6 +65,7 @@
     X(NEVER_INLINED_ATTRIBUTE, "never_inlined_attribute", "the call has [@inlined never]") \
     X(COLD, "cold", "the callee has [@cold], or the call only leads to a raise") \
     X(RECURSIVE, "recursive", "the callee is recursive") \
+    X(LOOP_JUMP, "loop_jump", "the tail call became a loop's jump") \
     X(TOO_LARGE, "too_large", "the body is too large") \
     X(NOT_BENEFICIAL, "not_beneficial", "the benefit does not pay for the size") \
     X(TOO_DEEP, "too_deep", "the depth limit was reached") \
@@ -91,11 +92,14 @@
     X(CALL_UNDER_HANDLER, "call_under_handler", "it calls itself under an exception handler") \
     X(ESCAPES, "escapes", "it uses itself as a value") \
     X(CAPTURED, "captured", "an inner function captures it") \
+    X(NEST_TOO_LARGE, "nest_too_large", "a loop nest of its group would copy too much code") \
+    X(NOT_RECURSIVE, "not_recursive", "no use of itself is left once its body is folded") \
     X(MUTUAL_RECURSION, "mutual_recursion", "it recurses only through other functions")
 
 #define ALLOC_REASONS(X) \
     X(UNUSED, "unused", "nothing needs the block once its fields are known") \
     X(CONSTANT, "constant", "every field is a constant") \
+    X(TOP_LEVEL, "top_level", "it is built once, when its unit is initialised") \
     X(LOCAL_MODE, "local_mode", "its type shows that it does not outlive its region") \
     X(DOES_NOT_ESCAPE, "does_not_escape", "it no longer escapes after inlining") \
     X(RETURNED, "returned", "it is returned or raised") \

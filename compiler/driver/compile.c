@@ -10,6 +10,7 @@
 #include "compiler/cps/print.h"
 #include "compiler/decisions/log_format.h"
 #include "compiler/decisions/replay.h"
+#include "compiler/inlining/inliner.h"
 #include "compiler/lambda/dump.h"
 #include "compiler/lambda/translate.h"
 #include "compiler/simplify/simplify.h"
@@ -120,6 +121,7 @@ static Unit *optimise(Job *job, const LambdaUnit *lambda)
         end_ir_pass(job, unit, "simplify", false);
     }
     unit_finish(unit);
+    inliner_warn(unit);
     if (options->dump_flambda)
         print_unit(&job->compiler.diag.output, unit);
     return unit;
@@ -129,7 +131,7 @@ static Unit *optimise(Job *job, const LambdaUnit *lambda)
 static Bytes generate(Job *job, Unit *unit, LinkUnit *link)
 {
     const Options *options = job->compiler.options;
-    LogUnit *log = unit_log_is_needed(options) ? unit_log_gather(unit, build_id()) : NULL;
+    LogUnit *log = unit_log_is_needed(options) ? unit_log_gather(unit) : NULL;
     Bytes exported = export_unit(unit, link);
     end_pass(job, "export");
     backend_compile(unit, log, &job->object, options->keep_assembly ? &job->assembly : NULL);

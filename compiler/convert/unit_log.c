@@ -1,0 +1,198 @@
+#include "compiler/convert/unit_log.h"
+
+#include "compiler/convert/verdicts.h"
+#include "compiler/cps/import.h"
+#include "compiler/cps/print.h"
+#include "compiler/decisions/replay.h"
+#include "compiler/inlining/cost.h"
+
+#include <string.h>
+
+bool unit_log_is_needed(const Options *options)
+{
+    return options->inlining_report || options->inlining_profile || options->replay_file != NULL;
+}
+
+/* Stubs and copies that are not emitted count only if they left something in their callers. */
+static bool is_logged(const Code *code)
+{
+    if (code->symbol != NULL)
+        return true;
+    if (code->role == ROLE_WRAPPER)
+        return false;
+    return code->converted != NULL || (code->state == CODE_DONE && code->was_inlined);
+}
+
+static LogFunction *describe(Unit *unit, const Code *code)
+{
+    LogFunction *function = ARENA_NEW(&unit->compiler->arena, LogFunction);
+    *function = (LogFunction){
+        .name = code->name,
+        .definition = code->definition,
+        .copied_at = code->via,
+        .role = code->role == ROLE_WRAPPER ? "wrapper" : NULL,
+        .symbol = code->symbol,
+        .size_before = code->size_before,
+        .size = code->summary.size,
+        .allocates_in_caller_region = code->summary.allocates_in_caller_region,
+    };
+    return function;
+}
+
+static LogUnit *gather_functions(Unit *unit)
+{
+    Compiler *compiler = unit->compiler;
+    LogUnit *log = ARENA_NEW(&compiler->arena, LogUnit);
+    log->compiler = compiler;
+    log->name = unit->initialiser->name;
+    log->definitions = unit->sites->definitions;
+    for (uint32_t i = 0; i < unit->codes.count; i++) {
+        const Code *code = unit->codes.items[i];
+        if (!is_logged(code))
+            continue;
+        LogFunction *function = describe(unit, code);
+        function->decisions = verdicts_gather(unit, code);
+        vec_push(&compiler->arena, &log->functions, function);
+    }
+    return log;
+}
+
+LogUnit *unit_log_gather(Unit *unit)
+{
+    LogUnit *log = gather_functions(unit);
+    if (unit->replay != NULL)
+        replay_report(unit->replay, unit->compiler, &log->functions);
+    return log;
+}
+
+/* ---- What only the log itself needs ---- */
+
+/* The link of `origin` that stands in the function's own source, or NULL if it is that link. */
+static const Origin *outermost_call(const Code *code, const Origin *origin)
+{
+    uint32_t own_depth = code->via != NULL ? code->via->depth + 1 : 0;
+    while (origin != NULL && origin->depth > own_depth)
+        origin = origin->via;
+    return origin;
+}
+
+static void add_size(Unit *unit, const Code *code, LogFunction *function, const Loc *loc,
+                     const Origin *origin, uint32_t size)
+{
+    const Origin *call = outermost_call(code, origin);
+    if (call != NULL && call != code->via)
+        loc = &call->site->loc;
+    const Loc *home = &code->definition->loc;
+    uint32_t line = loc != NULL && loc->file == home->file ? loc->line : home->line;
+    if (function->lines.count > 0 && vec_last(&function->lines).line == line)
+        vec_last(&function->lines).size += size;
+    else
+        vec_push(&unit->compiler->arena, &function->lines, (LogLine){ line, size });
+}
+
+static void add_lines(Unit *unit, const Code *code, LogFunction *function)
+{
+    for (uint32_t c = 0; c < code->body->conts.count; c++) {
+        const Cont *cont = code->body->conts.items[c];
+        for (const Let *let = cont->first; let != NULL; let = let->next)
+            add_size(unit, code, function, let->loc, let->origin, cost_of_let(let));
+        add_size(unit, code, function, cont->exit.loc, cont->exit.origin,
+                 cost_of_exit(&cont->exit));
+    }
+}
+
+static void add_inlined(Unit *unit, Code *code, LogFunction *function)
+{
+    const Body *body = code_body(unit, code);
+    for (uint32_t c = 0; body != NULL && c < body->conts.count; c++) {
+        for (const Let *let = body->conts.items[c]->first; let != NULL; let = let->next) {
+            if (!let_marks_inlining(let))
+                continue;
+            LogInlined inlined = {
+                .name = let->name,
+                .definition = map_get(&unit->inlined_definitions, MAP_KEY(let->name)),
+                .size = (uint32_t)let->imm,
+                .direct = let->origin->site->owner->name == code->definition->name ||
+                          outermost_call(code, let->origin) == let->origin,
+            };
+            vec_push(&unit->compiler->arena, &function->inlined, inlined);
+        }
+    }
+}
+
+static void add_stage(Unit *unit, LogFunction *function, const char *name, Bytes text)
+{
+    vec_push(&unit->compiler->arena, &function->stages, (LogStage){ name, text });
+}
+
+static Bytes body_text(Unit *unit, const Code *code, const Body *body, Buffer *text)
+{
+    text->length = 0;
+    print_body(text, unit, code, body);
+    return (Bytes){ arena_copy(&unit->compiler->arena, text->data, text->length), text->length };
+}
+
+static void add_stages(Unit *unit, const Code *code, LogFunction *function, Buffer *text)
+{
+    if (code->converted != NULL)
+        add_stage(unit, function, pass_key(PASS_CLOSURE_CONVERSION),
+                  body_text(unit, code, code->converted, text));
+    if (code->state == CODE_DONE)
+        add_stage(unit, function, pass_key(PASS_SIMPLIFY), body_text(unit, code, code->body, text));
+    if (code->assembly != NULL)
+        add_stage(unit, function, "assembly", (Bytes){ code->assembly, strlen(code->assembly) });
+}
+
+/* The function proper stands for its name, rather than its wrapper or a specialised copy. */
+static uint32_t rank_as_callee(const Code *code)
+{
+    return code->role == ROLE_WRAPPER ? 0 : code->summary.is_specialised ? 1 : 2;
+}
+
+static void add_imported(Unit *unit, LogUnit *log)
+{
+    Arena *arena = &unit->compiler->arena;
+    Codes codes = import_codes(unit);
+    Map by_name = { 0 };
+    for (uint32_t i = 0; i < codes.count; i++) {
+        Code **best = (Code **)map_slot(arena, &by_name, MAP_KEY(codes.items[i]->name));
+        if (*best == NULL || rank_as_callee(codes.items[i]) > rank_as_callee(*best))
+            *best = codes.items[i];
+    }
+    for (uint32_t f = 0; f < log->functions.count; f++) {
+        const Decisions *decisions = &log->functions.items[f]->decisions;
+        for (uint32_t i = 0; i < decisions->count; i++) {
+            const Decision *decision = decisions->items[i];
+            Code *callee = decision->origin->site->kind == SITE_CALL && decision->function != NULL
+                               ? map_get(&by_name, MAP_KEY(decision->function))
+                               : NULL;
+            if (callee == NULL)
+                continue;
+            map_put(arena, &by_name, MAP_KEY(callee->name), NULL);
+            vec_push(arena, &log->imported, describe(unit, callee));
+            add_inlined(unit, callee, vec_last(&log->imported));
+        }
+    }
+}
+
+void unit_log_write(Unit *unit, LogUnit *log, Buffer *out)
+{
+    Dependencies imports = import_dependencies(unit);
+    for (uint32_t i = 0; i < imports.count; i++)
+        vec_push(&unit->compiler->arena, &log->imports, imports.items[i].name);
+    add_imported(unit, log);
+    Buffer text = { 0 };
+    LogFunction **next = log->functions.items;
+    for (uint32_t i = 0; i < unit->codes.count; i++) {
+        Code *code = unit->codes.items[i];
+        if (!is_logged(code))
+            continue;
+        LogFunction *function = *next++;
+        function->bytes = code->bytes;
+        add_lines(unit, code, function);
+        add_inlined(unit, code, function);
+        add_stages(unit, code, function, &text);
+    }
+    buffer_free(&text);
+    log_write(log, out);
+}
