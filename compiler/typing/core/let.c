@@ -226,6 +226,8 @@ TypedBindings bindings_check(Typer *typer, Env **env, const AstBindings *syntax,
     for (uint32_t i = 0; i < count; i++)
         restrict_to_values(typer, *env, group.typed.bindings.items[i].value,
                            group.definitions[i].place.type);
+    for (uint32_t i = 0; i < count; i++)
+        type_generalize(typer, group.definitions[i].place.type);
     pattern_variables_generalize(typer, group.variables);
     if (syntax->is_recursive)
         check_recursion(&group);
