@@ -4,7 +4,7 @@ BUILD ?= _build
 STRICT := -std=c11 -Wall -Wextra -Wswitch-enum -Wshadow -Wstrict-prototypes \
           -Wmissing-prototypes -Werror
 INCLUDES := -I. -D_GNU_SOURCE
-FOLDERS := compiler runtime stdlib analyzer report tui testsuite
+FOLDERS := compiler runtime stdlib analyzer report tui scripts testsuite
 
 # `make -j1` overrides this.
 MAKEFLAGS += -j$(shell nproc) --no-builtin-rules
@@ -32,7 +32,7 @@ $(BUILD)/obj/%.o: %.c
 	$(CC) $(INCLUDES) $(CPPFLAGS) $(STRICT) $(CFLAGS) -MMD -MP -c $< -o $@
 
 C_FILES := $(sort $(shell find $(FOLDERS) -name '*.[ch]' 2>/dev/null))
-SHELL_FILES := .ci/run testsuite/run $(sort $(shell find scripts $(FOLDERS) -name '*.sh' 2>/dev/null))
+SHELL_FILES := .ci/run testsuite/run $(sort $(shell find $(FOLDERS) -name '*.sh' 2>/dev/null))
 
 format:
 	clang-format -i $(C_FILES)

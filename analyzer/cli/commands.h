@@ -67,6 +67,10 @@ typedef enum { CLI_OPTIONS(AS_ENUM) OPTION_COUNT } Option;
       "inlay ir pr/ --function run.go\n" \
       "inlay ir pr/ --function run.go --stage assembly\n" \
       "inlay ir base/ pr/ --function run.go --side-by-side") \
+    X(exec, "-o LOGS -- BUILD-COMMAND...", 0, 0, WITH(OUTPUT) | WITH_COMMAND_LINE, \
+      "run a dune or make build with inlayc as its compiler, and gather the logs", \
+      "inlay exec -o logs -- dune build ./bin/main.exe\n" \
+      "INLAYC_FLAGS=-O3 inlay exec -o logs -- make") \
     X(check, "[BASE] NEW", 1, 2, \
       WITH_LISTING | WITH(FAIL_ON) | WITH(MAX_GROWTH) | WITH(ALLOW) | WITH(REQUIRE_INLINED) | \
           WITH(REQUIRE_LOOP) | WITH(REQUIRE_NO_ALLOC), \

@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Plays one of OCaml's tools in a build that `inlay exec` runs.
+#
+# usage: stand-in TOOL ARGUMENT...
+#
+# Build tools also ask for bytecode, annotations and shared libraries, and stop if they are not
+# made. No native executable depends on those, so they are left as empty files.
+set -eu
+inlayc=${0%/*}/../../bin/inlayc
+tool=${1%.opt}
+shift
+arguments=("$@")
+
+output='' sources=() objects=() given=' '
+while [[ $# -gt 0 ]]; do
+    case $1 in
+    -o) output=$2 && shift ;;
+    -impl | -intf) sources+=("$2") && shift ;;
+    -intf-suffix | -cclib | -ccopt | -I) shift ;;
+    -*) given+="$1 " ;;
+    *.ml | *.mli) sources+=("$1") ;;
+    *.o) objects+=("$1") ;;
+    *.cmo | *.cma) given+='bytecode ' ;;
+    esac
+    shift
+done
+
+has() { [[ $given == *" $1 "* ]]; }
+
+# Leaves an empty file, with each extension, for each source that was compiled.
+leave_placeholders() {
+    local source extension name
+    for source in "${sources[@]}"; do
+        name=${output:-$source}
+        for extension in "$@"; do
+            [[ $source != *.mli ]] || extension=${extension/cmt/cmti}
+            [[ $source == *.mli && $extension == cmo ]] || : >"${name%.*}.$extension"
+        done
+    done
+}
+
+play_ocamlc() {
+    if has -a; then
+        : >"$output"
+    elif has -c && [[ ${#sources[@]} -gt 0 ]] && ! has -i; then
+        "$inlayc" -stop-after typing "${arguments[@]}"
+        leave_placeholders cmo
+        if has -bin-annot; then leave_placeholders cmt; fi
+    elif ! has -c && ! has -i && { has bytecode || [[ ${#sources[@]} -gt 0 ]]; }; then
+        echo "Error: Inlay makes no bytecode. Build a native target instead of ${output:-a.out}." >&2
+        exit 2
+    else
+        exec "$inlayc" "${arguments[@]}"
+    fi
+}
+
+play_ocamlmklib() {
+    local folder=. name=${output##*/}
+    [[ $output != */* ]] || folder=${output%/*}
+    rm -f "$folder/lib$name.a"
+    ar qcsD "$folder/lib$name.a" "${objects[@]}"
+    : >"$folder/dll$name.so"
+}
+
+case $tool in
+ocamlopt) if has -shared; then : >"$output"; else exec "$inlayc" -inlining-report-in-object "${arguments[@]}"; fi ;;
+ocamlc) play_ocamlc ;;
+ocamldep) exec "$inlayc" -depend "${arguments[@]}" ;;
+ocamlmklib) play_ocamlmklib ;;
+esac
