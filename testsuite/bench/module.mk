@@ -1,0 +1,3 @@
+.PHONY: bench
+bench: all
+	BUILD=$(BUILD) testsuite/bench/run $(ROWS)
