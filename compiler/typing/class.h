@@ -18,6 +18,8 @@ SigItems outline_classes(Typer *typer, const AstItem *syntax);
  * caller unifies the result's type with what it expects. */
 TypedExpr *class_type_expression(Typer *typer, Env *env, const AstExpr *syntax);
 /* For the value restriction. */
-bool object_expr_is_value(Typer *typer, const struct TypedObjectExpr *object);
+bool object_expr_is_value(const struct TypedObjectExpr *object);
+/* Whether this coerces self to the class being defined, which is checked once that is known. */
+bool class_defers_coercion(Typer *typer, const TypedExpr *value, Type *target);
 
 #endif

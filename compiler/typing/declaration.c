@@ -40,7 +40,8 @@ bool decl_is_constrained(const TypeDecl *decl)
     for (uint32_t i = 0; i < decl->parameters.count; i++) {
         Type *parameter = type_repr(decl->parameters.items[i]);
         Types earlier = { decl->parameters.items, i, i };
-        if (parameter->kind != TYPE_VAR || types_contain(earlier, parameter))
+        if (parameter->kind != TYPE_VAR || parameter->level != GENERIC_LEVEL ||
+            types_contain(earlier, parameter))
             return true;
     }
     return false;

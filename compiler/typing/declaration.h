@@ -28,6 +28,7 @@ struct ClassDecl {
     Path *path;        /* the type of its objects */
     Type *constructor; /* the type of `new c`; NULL for a virtual class and a class type */
     bool is_virtual;
+    bool is_incomplete; /* its definition has not yet been read */
 };
 
 Type *type_generic_constr(Typer *typer, Path *path, Types arguments);
@@ -35,7 +36,7 @@ Type *type_generic_constr(Typer *typer, Path *path, Types arguments);
 TypeDecl *decl_abstract(Typer *typer, uint32_t arity, Loc loc);
 /* A copy that shares its types, for the caller to change. */
 TypeDecl *decl_copy(Typer *typer, const TypeDecl *decl);
-/* Whether some parameter is more than a variable of its own. */
+/* Whether some parameter is more than a generic variable of its own. */
 bool decl_is_constrained(const TypeDecl *decl);
 
 /* Derives what the labels and constructors of the type at `path` do not declare: their owner,

@@ -18,8 +18,7 @@ TypedExpr *expression_type_toplevel(Typer *typer, Env *env, const AstExpr *expr)
 TypedExpr *expression_type(Typer *typer, Env *env, const AstExpr *expr, Type *expected);
 /* Checks against a POLY, for a method's body. */
 TypedExpr *expression_type_poly(Typer *typer, Env *env, const AstExpr *expr, Type *poly);
-/* An argument of a class, which may be coerced by dropping optional parameters. */
-TypedExpr *expression_type_argument(Typer *typer, Env *env, const AstExpr *expr, Type *expected);
+
 /* What the syntax alone shows of an expression's type. */
 Type *expression_approximate(Typer *typer, Env *env, const AstExpr *expr);
 /* Whether the value restriction lets its type be generalised. */
@@ -29,10 +28,6 @@ TypedExpr *typed_expr_new(Typer *typer, TypedExprKind kind, Loc loc, Type *type,
 /* `Some value` on the heap, and `None` of the given option type. */
 TypedExpr *typed_expr_some(Typer *typer, TypedExpr *value);
 TypedExpr *typed_expr_none(Typer *typer, Env *env, Loc loc, Type *type);
-
-/* A class's parameter or self pattern. Adds its variables to `*env`. */
-TypedPattern *expression_type_pattern(Typer *typer, Env **env, const AstPattern *pattern,
-                                      Type *expected);
 
 /* For the checker of matches: whether some value of type `scrutinee` could match `candidate`,
  * given GADT equations and empty types. Only the kinds, constants, constructors, labels and tags

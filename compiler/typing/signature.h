@@ -46,6 +46,7 @@ typedef struct SigItem {
     bool is_hidden;      /* shadowed, while its signature is being built */
     bool is_ghost;       /* made by another item: a private row, a class's types */
     bool is_forced, is_used;
+    const Symbol *deprecation; /* once forced: the advice of [@@deprecated], or NULL */
     /* The declaration. Read it through item_force. */
     union {
         ValueDesc *value;

@@ -272,6 +272,7 @@ void subst_force(Typer *typer, SigItem *item)
     const SigItem *source = item_force(typer, item->source);
     Substitution s = { typer, item->subst, type_new_mark(typer) };
     item->loc = source->loc;
+    item->deprecation = source->deprecation;
     switch (item->space) {
     case NAMESPACE_VALUE:
         item->value = arena_copy(typer->arena, source->value, sizeof *source->value);

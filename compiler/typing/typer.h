@@ -44,6 +44,8 @@ struct Typer {
     struct Predef *predef; /* predef.h */
     struct Units *units;   /* the other compilation units */
     VariableScope variables;
+    struct Watch *watches;                     /* usage.h */
+    struct ClassInProgress *class_in_progress; /* the innermost one being defined, or NULL */
 };
 
 /* A typer with no predefined types yet. */

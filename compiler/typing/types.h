@@ -199,6 +199,17 @@ typedef struct {
 
 /* ---- Records and variants ---- */
 
+/* What the unit does with a constructor or a field. Matching counts as reading. */
+typedef uint8_t MemberUse;
+enum { USE_BUILT = 1, USE_READ = 2, USE_MUTATED = 4, USE_ANY = 7 };
+
+/* `use` is NULL when no warning needs it. */
+static inline void member_note_use(MemberUse *use, MemberUse how)
+{
+    if (use != NULL)
+        *use |= how;
+}
+
 typedef enum {
     RECORD_BOXED,
     RECORD_FLOAT,
@@ -215,6 +226,7 @@ typedef struct {
     TypeDecl *owner; /* `owner->labels` are all the fields */
     uint32_t position;
     bool is_mutable, is_global;
+    MemberUse *use;
 } LabelDesc;
 typedef VEC(LabelDesc *) LabelDescs;
 
@@ -239,6 +251,7 @@ typedef struct {
     Path *extension; /* where an extension constructor's identity is found at run time */
     bool is_gadt;    /* declared with a result type */
     bool is_private;
+    MemberUse *use;
 } ConstructorDesc;
 typedef VEC(ConstructorDesc *) ConstructorDescs;
 

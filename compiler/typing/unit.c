@@ -7,6 +7,7 @@
 #include "compiler/typing/modules/modules.h"
 #include "compiler/typing/predef.h"
 #include "compiler/typing/print.h"
+#include "compiler/typing/usage.h"
 
 static TypedUnit *unit_begin(Compiler *compiler, Env **env)
 {
@@ -40,6 +41,7 @@ TypedUnit *type_interface(Compiler *compiler, const AstUnit *syntax)
     TypedUnit *unit = unit_begin(compiler, &env);
     unit->signature = type_signature(unit->typer, env, syntax->items)->signature->items;
     unit->interface_hash = syntax->hash;
+    usage_report(unit->typer);
     encode_interface(unit);
     return unit;
 }
@@ -69,9 +71,11 @@ TypedUnit *type_implementation(Compiler *compiler, const AstUnit *syntax, const 
         check_interface(unit, env, cmi_path);
     } else {
         require_generalised(typer, env, unit->module->type);
+        usage_export(typer, unit->module->type);
         encode_interface(unit);
     }
     expression_finish(typer);
+    usage_report(typer);
     return unit;
 }
 

@@ -1,4 +1,5 @@
 /* The forms that say something about an expression's type or mode. */
+#include "compiler/typing/class.h"
 #include "compiler/typing/core/core.h"
 #include "compiler/typing/typexpr.h"
 
@@ -77,7 +78,10 @@ TypedExpr *check_coerce(Typer *typer, Env *env, const AstExpr *syntax, const Exp
     if (syntax->coerce.from == NULL) {
         Expected place = with_type(expected, type_var(typer));
         value = expr_check(typer, env, syntax->coerce.value, &place);
-        coerce_inferred(typer, env, value, to, syntax->loc);
+        if (class_defers_coercion(typer, value, to.type))
+            typexpr_join(typer, env, to);
+        else
+            coerce_inferred(typer, env, value, to, syntax->loc);
     } else {
         DelayedType from = typexpr_translate_delayed(typer, env, syntax->coerce.from, is_local);
         require_subtype(typer, env, syntax->loc, from.type, to.type);

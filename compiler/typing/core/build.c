@@ -15,6 +15,20 @@ const AstPath *syntax_name(Typer *typer, const AstPath *prefix, const Symbol *na
     return path;
 }
 
+AstExpr *syntax_ident(Typer *typer, const Symbol *name, Loc loc)
+{
+    AstExpr *syntax = syntax_new(typer, AST_EXPR_IDENT, loc);
+    syntax->path = syntax_name(typer, NULL, name, loc);
+    return syntax;
+}
+
+AstPattern *syntax_variable(Typer *typer, const Symbol *name, Loc loc)
+{
+    AstPattern *pattern = TYPER_NEW(typer, AstPattern);
+    *pattern = (AstPattern){ AST_PATTERN_VARIABLE, loc, .variable = { name, loc } };
+    return pattern;
+}
+
 AstExpr *syntax_construct(Typer *typer, const AstPath *name, AstExpr *const *arguments,
                           uint32_t count, Loc loc)
 {

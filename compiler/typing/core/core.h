@@ -101,6 +101,8 @@ Type *type_new_abstract(Typer *typer, Env **env, const Symbol *name, int32_t sco
 
 AstExpr *syntax_new(Typer *typer, AstExprKind kind, Loc loc);
 const AstPath *syntax_name(Typer *typer, const AstPath *prefix, const Symbol *name, Loc loc);
+AstExpr *syntax_ident(Typer *typer, const Symbol *name, Loc loc);
+AstPattern *syntax_variable(Typer *typer, const Symbol *name, Loc loc);
 /* With more than one argument, they are made a tuple. */
 AstExpr *syntax_construct(Typer *typer, const AstPath *name, AstExpr *const *arguments,
                           uint32_t count, Loc loc);

@@ -94,6 +94,7 @@ TypedExpr *check_construct(Typer *typer, Env *env, const AstExpr *syntax, const 
 {
     ConstructorDesc *constructor =
         choose_constructor(typer, env, syntax->construct.path, expected->type);
+    member_note_use(constructor->use, USE_BUILT);
     AstExprs arguments = written_arguments(constructor, &syntax->construct.argument);
     constructor_check_arity(typer, constructor, arguments.count, syntax->loc);
     Types types;

@@ -59,21 +59,3 @@ TypedExpr *expression_type_poly(Typer *typer, Env *env, const AstExpr *expr, Typ
     Expected place = { .type = poly, .mode = enter_toplevel(typer) };
     return leave_toplevel(typer, check_polymorphic(typer, env, expr, &place, "method"));
 }
-
-TypedExpr *expression_type_argument(Typer *typer, Env *env, const AstExpr *expr, Type *expected)
-{
-    Expected place = { .type = expected, .mode = enter_toplevel(typer) };
-    return leave_toplevel(typer, check_argument(typer, env, expr, &place));
-}
-
-TypedPattern *expression_type_pattern(Typer *typer, Env **env, const AstPattern *pattern,
-                                      Type *expected)
-{
-    PatternChecker checker = { .typer = typer, .env = *env, .context = "class parameters" };
-    TypedPattern *typed = pattern_check(
-        &checker, pattern, &(Expected){ .type = expected, .mode = value_mode_of(typer->global) });
-    patterns_close_variants(&checker, (TypedPatterns){ &typed, 1, 1 });
-    pattern_finish(&checker);
-    *env = pattern_variables_bind(typer, checker.env, checker.variables);
-    return typed;
-}

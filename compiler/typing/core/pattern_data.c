@@ -152,6 +152,7 @@ TypedPattern *pattern_construct(PatternChecker *checker, const AstPattern *synta
     Typer *typer = checker->typer;
     ConstructorDesc *constructor =
         choose_constructor(typer, checker->env, syntax->construct.path, subject->type);
+    member_note_use(constructor->use, USE_READ);
     AstNames names = syntax->construct.existentials;
     AstPattern *argument = syntax->construct.argument;
     bool is_annotated = argument != NULL && argument->kind == AST_PATTERN_CONSTRAINT &&
@@ -217,6 +218,8 @@ TypedPattern *pattern_record(PatternChecker *checker, const AstPattern *syntax,
     for (uint32_t i = 0; i < count; i++)
         names[i] = written[i].label;
     LabelDescs labels = choose_labels(typer, checker->env, names, count, subject->type, false);
+    for (uint32_t i = 0; i < labels.count; i++)
+        member_note_use(labels.items[i]->use, USE_READ);
     const TypeDecl *decl = labels.items[0]->owner;
     const uint32_t *order = labels_by_position(typer, labels, syntax->loc);
 

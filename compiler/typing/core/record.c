@@ -77,6 +77,8 @@ TypedExpr *check_record(Typer *typer, Env *env, const AstExpr *syntax, const Exp
         names[i] = written.items[i].label;
     LabelDescs labels =
         choose_labels(typer, env, names, written.count, guide, !syntax->record.base);
+    for (uint32_t i = 0; i < labels.count; i++)
+        member_note_use(labels.items[i]->use, USE_BUILT);
     const TypeDecl *decl = labels.items[0]->owner;
     const uint32_t *order = labels_by_position(typer, labels, syntax->loc);
 
@@ -119,6 +121,7 @@ static TypedExpr *check_access(Typer *typer, Env *env, const AstExpr *syntax, Ty
     TypedExpr *expr = expr_node(typer, env, syntax, kind, NULL);
     TypedExpr *record = expr->field.record = check_subject(typer, env, syntax->field.record, mode);
     expr->field.label = choose_label(typer, env, syntax->field.label, record->type);
+    member_note_use(expr->field.label->use, syntax->field.value != NULL ? USE_MUTATED : USE_READ);
     expr->field.mode = mode.outer;
     expr->type = field_type(typer, env, record->loc, expr->field.label, record->type);
     return expr;

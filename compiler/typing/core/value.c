@@ -91,7 +91,7 @@ bool expression_is_value(Typer *typer, const TypedExpr *expr)
     case TYPED_EXCLAVE:
         return expression_is_value(typer, expr->inner);
     case TYPED_OBJECT_EXPR:
-        return object_expr_is_value(typer, expr->object);
+        return object_expr_is_value(expr->object);
     case TYPED_LET_MODULE:
         return typed_module_is_value(typer, expr->let_module.module) &&
                expression_is_value(typer, expr->let_module.body);

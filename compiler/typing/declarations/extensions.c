@@ -33,6 +33,7 @@ static ConstructorDesc *rebind(Typer *typer, Env *env, const AstConstructor *syn
     if (original->is_private && !extended->is_private)
         diag_fail(typer->diag, name->loc, "The constructor %s is private", print_name(typer, name));
     *address = env_address(typer, env, NAMESPACE_EXTENSION, original->extension, name->loc);
+    member_note_use(original->use, USE_ANY);
     constructor->name = syntax->name.symbol;
     constructor->loc = syntax->loc;
     constructor->result = type_constr(typer, extended->path, parameters);

@@ -7,6 +7,7 @@
 #include "compiler/typing/representation.h"
 #include "compiler/typing/typexpr.h"
 #include "compiler/typing/unify.h"
+#include "compiler/typing/usage.h"
 
 /* The tags above it have special meanings at run time. */
 enum { MAX_BLOCK_CONSTRUCTORS = 246 };
@@ -309,7 +310,7 @@ static TypeDecl *declare_one(Typer *typer, Env *env, const AstTypeDeclaration *s
 typedef struct {
     Ident *ident;
     SigItem *row;
-    TypeDecl *placeholder;
+    SigItem *placeholder;
 } Pending;
 
 /* While a group is read its types are abstract, except that an abbreviation expands to a
@@ -317,15 +318,31 @@ typedef struct {
 static Env *add_placeholder(Typer *typer, Env *env, const AstTypeDeclaration *syntax,
                             Pending *pending)
 {
-    pending->placeholder = decl_abstract(typer, syntax->parameters.count, syntax->loc);
+    TypeDecl *decl = decl_abstract(typer, syntax->parameters.count, syntax->loc);
     if (syntax->manifest != NULL)
-        pending->placeholder->manifest = type_var(typer);
-    return env_add_type(typer, env, pending->ident, pending->placeholder);
+        decl->manifest = type_var(typer);
+    pending->placeholder = item_type(typer, pending->ident, decl);
+    return env_add_item(typer, env, pending->placeholder);
+}
+
+/* That a type mentions itself is no use of it. */
+static TypeDecl *declare_pending(Typer *typer, Env *env, const AstTypeDeclaration *syntax,
+                                 const Pending *pending)
+{
+    WarningState warnings = typer->diag->warnings;
+    attributes_apply_warnings(typer->diag, syntax->attributes);
+    bool was_used = pending->placeholder != NULL && pending->placeholder->is_used;
+    TypeDecl *decl = declare_one(typer, env, syntax, pending->ident->path,
+                                 pending->row != NULL ? pending->row->ident->path : NULL);
+    if (pending->placeholder != NULL)
+        pending->placeholder->is_used = was_used;
+    typer->diag->warnings = warnings;
+    return decl;
 }
 
 static void settle_placeholder(Typer *typer, Env *env, const Pending *pending, TypeDecl *decl)
 {
-    Type *demanded = pending->placeholder != NULL ? pending->placeholder->manifest : NULL;
+    Type *demanded = pending->placeholder != NULL ? pending->placeholder->type->manifest : NULL;
     if (demanded == NULL || demanded->kind == TYPE_VAR)
         return;
     Mismatch *mismatch = type_unify(typer, env, decl->manifest, demanded);
@@ -374,10 +391,9 @@ SigItems declare_types(Typer *typer, Env **env, AstTypeDeclarations syntax, bool
         inner = add_placeholder(typer, inner, syntax.items[i], &pending[i]);
     TypeGroup group = { 0 };
     for (uint32_t i = 0; i < syntax.count; i++) {
-        Path *path = pending[i].ident->path;
-        Path *row = pending[i].row != NULL ? pending[i].row->ident->path : NULL;
-        TypeDecl *decl = declare_one(typer, inner, syntax.items[i], path, row);
-        vec_push(typer->arena, &group, (GroupMember){ path, decl, syntax.items[i]->parameters });
+        TypeDecl *decl = declare_pending(typer, inner, syntax.items[i], &pending[i]);
+        vec_push(typer->arena, &group,
+                 (GroupMember){ pending[i].ident->path, decl, syntax.items[i]->parameters });
     }
     for (uint32_t i = 0; i < syntax.count; i++)
         settle_placeholder(typer, inner, &pending[i], group.items[i].decl);
@@ -388,6 +404,8 @@ SigItems declare_types(Typer *typer, Env **env, AstTypeDeclarations syntax, bool
         decl_describe(typer, decl, group.items[i].path);
         SigItem *item = item_type(typer, pending[i].ident, decl);
         item->recursion = i > 0 ? RECURSION_NEXT : is_recursive ? RECURSION_FIRST : RECURSION_NONE;
+        item->is_used = is_recursive && pending[i].placeholder->is_used;
+        usage_note_deprecation(typer, item, syntax.items[i]->attributes);
         vec_push(typer->arena, &items, item);
     }
     /* Backwards, since a constructor or a label that several types have means the first. */

@@ -4,6 +4,7 @@
 #include "compiler/typing/predef.h"
 #include "compiler/typing/scheme.h"
 #include "compiler/typing/typexpr.h"
+#include "compiler/typing/usage.h"
 
 typedef enum { PASS_BOXED, PASS_UNBOXED, PASS_UNTAGGED } Passing;
 
@@ -106,5 +107,7 @@ SigItem *declare_value(Typer *typer, Env *env, const AstValueDescription *syntax
         value->kind = VALUE_EXTERNAL;
         value->external = declare_external(typer, env, syntax, value->type);
     }
-    return item_value(typer, ident_local(typer, syntax->name.symbol), value);
+    SigItem *item = item_value(typer, ident_local(typer, syntax->name.symbol), value);
+    usage_note_deprecation(typer, item, syntax->attributes);
+    return item;
 }

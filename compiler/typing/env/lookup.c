@@ -4,7 +4,7 @@
 #include "compiler/typing/modules/include.h"
 #include "compiler/typing/print.h"
 
-enum { WARNING_NO_CMI_FILE = 49 };
+enum { WARNING_DEPRECATED = 3, WARNING_NO_CMI_FILE = 49 };
 
 static Binding *lookup(Typer *typer, Env *env, Namespace space, const AstPath *name);
 
@@ -120,6 +120,10 @@ static Binding *lookup(Typer *typer, Env *env, Namespace space, const AstPath *n
     if (binding == NULL)
         env_fail_unbound(typer, env, space, name);
     item_mark_used(binding->item);
+    const Symbol *advice = item_force(typer, binding->item)->deprecation;
+    if (advice != NULL)
+        diag_warn(typer->diag, WARNING_DEPRECATED, name->loc, "%s is deprecated.%s%s",
+                  print_name(typer, name), advice->length > 0 ? "\n" : "", advice->text);
     return binding;
 }
 

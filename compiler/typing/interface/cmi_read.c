@@ -330,6 +330,7 @@ void cmi_read_declaration(Typer *typer, SigItem *item)
     Reader reader = { typer, item->interface,
                       .wire = wire_at(&item->interface->start, item->offset) };
     item->loc = wire_get_loc(&reader.wire);
+    item->deprecation = wire_get_optional_symbol(&reader.wire);
     switch (item->space) {
     case NAMESPACE_VALUE:
         item->value = get_value(&reader, item);

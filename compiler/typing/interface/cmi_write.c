@@ -297,6 +297,7 @@ static void put_declaration(Writer *w, const SigItem *item)
 {
     w->type_numbers = (Map){ 0 };
     wire_put_loc(&w->wire, item->loc);
+    wire_put_symbol(&w->wire, item->deprecation);
     switch (item->space) {
     case NAMESPACE_VALUE:
         put_value(w, item->value);

@@ -6,6 +6,7 @@
 #include "compiler/typing/print.h"
 #include "compiler/typing/subst.h"
 #include "compiler/typing/unify.h"
+#include "compiler/typing/usage.h"
 
 static Inclusion failure(const char *text)
 {
@@ -125,15 +126,17 @@ Inclusion include_item(Typer *typer, Env *env, SigItem *actual, SigItem *expecte
     case NAMESPACE_MODULE_TYPE:
         return include_module_type(typer, env, actual, expected);
     case NAMESPACE_TYPE:
+        if (expected->type->kind != DECL_ABSTRACT)
+            usage_export_members(actual->type);
         reason = type_decl_mismatch(typer, env, actual->ident->path, actual->type, expected->type);
         break;
     case NAMESPACE_EXTENSION:
+        member_note_use(actual->extension->use, USE_ANY);
         reason = extension_mismatch(typer, env, actual->extension, expected->extension);
         break;
     case NAMESPACE_CLASS:
     case NAMESPACE_CLASS_TYPE:
-        reason = class_decl_mismatch(typer, env, actual->class_decl, expected->class_decl,
-                                     actual->space);
+        reason = class_decl_mismatch(typer, env, actual->class_decl, expected->class_decl);
         break;
     case NAMESPACE_CONSTRUCTOR:
     case NAMESPACE_LABEL:

@@ -112,6 +112,17 @@ static const AstModuleType *declared_type(Typer *typer, const AstModuleBinding *
     return syntax->value->constraint.type;
 }
 
+/* Only the last reading gives warnings. */
+static ModuleType *quietly(Typer *typer, Env *env, const AstModuleType *syntax,
+                           ModuleType *(*read)(Typer *, Env *, const AstModuleType *))
+{
+    WarningState warnings = typer->diag->warnings;
+    typer->diag->warnings = (WarningState){ 0 };
+    ModuleType *type = read(typer, env, syntax);
+    typer->diag->warnings = warnings;
+    return type;
+}
+
 static Env *add_group(Typer *typer, Env *env, SigItems items)
 {
     for (uint32_t i = 0; i < items.count; i++)
@@ -128,20 +139,19 @@ SigItems declare_recursive_modules(Typer *typer, Env **env, const AstItem *synta
         const Symbol *name = binding->name.symbol;
         Ident *ident =
             ident_new(typer, IDENT_LOCAL, name ? name : symbol_of(typer->symbols, "_"), scope);
-        SigItem *item = item_module(
-            typer, ident, outline(typer, *env, declared_type(typer, binding)), binding->loc);
+        SigItem *item =
+            item_module(typer, ident, quietly(typer, *env, declared_type(typer, binding), outline),
+                        binding->loc);
         item->recursion = i == 0 ? RECURSION_FIRST : RECURSION_NEXT;
         vec_push(typer->arena, &items, item);
     }
     Env *inner = add_group(typer, *env, items);
     for (int pass = 0; pass < 2; pass++) {
-        WarningState warnings = typer->diag->warnings;
-        if (pass == 0)
-            typer->diag->warnings = (WarningState){ 0 };
-        for (uint32_t i = 0; i < items.count; i++)
-            items.items[i]->module =
-                type_module_type(typer, inner, declared_type(typer, syntax->modules.items[i]));
-        typer->diag->warnings = warnings;
+        for (uint32_t i = 0; i < items.count; i++) {
+            const AstModuleType *written = declared_type(typer, syntax->modules.items[i]);
+            items.items[i]->module = pass == 0 ? quietly(typer, inner, written, type_module_type)
+                                               : type_module_type(typer, inner, written);
+        }
         inner = add_group(typer, *env, items);
         TypeGroup group = { 0 };
         for (uint32_t i = 0; i < items.count; i++)

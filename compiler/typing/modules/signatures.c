@@ -5,6 +5,7 @@
 #include "compiler/typing/interface/units.h"
 #include "compiler/typing/modules/modules.h"
 #include "compiler/typing/print.h"
+#include "compiler/typing/usage.h"
 
 /* The installed stdlib.ml aliases each of its modules to its own name, for the library's build
  * to rewrite as the name of the unit. */
@@ -19,7 +20,10 @@ Path *lookup_alias(Typer *typer, Env *env, const Symbol *name, const AstPath *pa
 Env *open_path(Typer *typer, Env *env, const AstOpen *syntax)
 {
     const AstPath *name = syntax->module->path;
-    return env_open(typer, env, env_lookup_module(typer, env, name), name->loc, NULL);
+    bool *is_used = TYPER_NEW(typer, bool);
+    usage_watch(typer, syntax->is_override ? WARNING_UNUSED_OPEN_BANG : WARNING_UNUSED_OPEN,
+                is_used, print_name(typer, name), syntax->loc, syntax->attributes);
+    return env_open(typer, env, env_lookup_module(typer, env, name), name->loc, is_used);
 }
 
 ModuleType *type_functor_parameter(Typer *typer, Env **env, const AstFunctorParameter *syntax)
@@ -113,7 +117,9 @@ static void declare_module(Builder *builder, const AstModuleBinding *syntax, Ori
     if (name == NULL)
         return;
     Ident *ident = ident_new(typer, IDENT_LOCAL, name, level_new_scope(typer));
-    builder_add(builder, item_module(typer, ident, type, syntax->loc), origin, syntax->loc);
+    SigItem *item = item_module(typer, ident, type, syntax->loc);
+    usage_note_deprecation(typer, item, syntax->attributes);
+    builder_add(builder, item, origin, syntax->loc);
 }
 
 static void declare_recursive(Builder *builder, const AstItem *syntax)

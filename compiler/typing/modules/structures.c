@@ -6,6 +6,7 @@
 #include "compiler/typing/modules/include.h"
 #include "compiler/typing/modules/modules.h"
 #include "compiler/typing/typexpr.h"
+#include "compiler/typing/usage.h"
 
 typedef struct {
     Builder builder;
@@ -30,23 +31,42 @@ static void emit_declaration(Structure *s, Namespace space, AstName name, AstHas
     item->declaration.hash = hash;
 }
 
-static void define_values(Structure *s, const AstItem *syntax)
+static void record_variables(Builder *builder, const TypedBinding *binding)
 {
-    Builder *builder = &s->builder;
     Typer *typer = builder->typer;
-    TypedBindings let = expression_type_bindings(typer, &builder->env, &syntax->let);
-    emit(s, TYPED_ITEM_LET, syntax->loc)->let = let;
     BoundVariables variables = { 0 };
-    for (uint32_t i = 0; i < let.bindings.count; i++)
-        typed_pattern_variables(typer->arena, let.bindings.items[i].pattern, &variables);
+    typed_pattern_variables(typer->arena, binding->pattern, &variables);
     for (uint32_t i = 0; i < variables.count; i++) {
         Path *path = variables.items[i].ident->path;
         SigItem *item = env_find(typer, builder->env, NAMESPACE_VALUE, path);
         if (item == NULL)
             diag_fail(typer->diag, variables.items[i].loc,
                       "A pattern at the top of a structure cannot bind a module");
-        builder_record_item(builder, item, ORIGIN_DEFINED, syntax->loc);
+        builder_record_item(builder, item, ORIGIN_DEFINED, binding->loc);
+        item->is_used = item->value->used;
+        usage_watch_item(typer, item, binding->attributes);
     }
+}
+
+static void define_values(Structure *s, const AstItem *syntax)
+{
+    Builder *builder = &s->builder;
+    TypedBindings let = expression_type_bindings(builder->typer, &builder->env, &syntax->let);
+    emit(s, TYPED_ITEM_LET, syntax->loc)->let = let;
+    for (uint32_t i = 0; i < let.bindings.count; i++)
+        record_variables(builder, &let.bindings.items[i]);
+}
+
+static void define_external(Structure *s, const AstValueDescription *syntax)
+{
+    Builder *builder = &s->builder;
+    if (syntax->primitives.count == 0)
+        diag_fail(builder->typer->diag, syntax->loc,
+                  "`val` belongs in a signature; a structure uses `let`");
+    SigItem *item = declare_value(builder->typer, builder->env, syntax);
+    builder_add(builder, item, ORIGIN_DEFINED, syntax->loc);
+    usage_watch_item(builder->typer, item, syntax->attributes);
+    emit_declaration(s, NAMESPACE_VALUE, syntax->name, syntax->hash);
 }
 
 /* The signature keeps the item as defined; only the rest of the structure sees the equations. */
@@ -67,6 +87,9 @@ static void define_types(Structure *s, const AstItem *syntax)
     SigItems items =
         declare_types(builder->typer, &builder->env, declarations, syntax->types.is_recursive);
     builder_record_all(builder, items, ORIGIN_DEFINED, syntax->loc);
+    for (uint32_t i = 0; i < declarations.count; i++)
+        usage_watch_item(builder->typer, items.items[items.count - declarations.count + i],
+                         declarations.items[i]->attributes);
     for (uint32_t i = 0; i < items.count; i++)
         anchor(s, items.items[i]);
     for (uint32_t i = 0; i < declarations.count; i++)
@@ -74,8 +97,10 @@ static void define_types(Structure *s, const AstItem *syntax)
                          declarations.items[i]->hash);
 }
 
-static void define_extension(Structure *s, DeclaredExtension declared)
+static void define_extension(Structure *s, DeclaredExtension declared,
+                             const AstAttribute *attributes)
 {
+    usage_watch_item(s->builder.typer, declared.item, attributes);
     builder_add(&s->builder, declared.item, ORIGIN_DEFINED, declared.item->loc);
     emit(s, TYPED_ITEM_EXTENSION, declared.item->loc)->extension = declared.typed;
 }
@@ -95,6 +120,7 @@ static void define_module(Structure *s, const AstModuleBinding *syntax)
         return;
     SigItem *item = item_module(typer, binding->ident, type, syntax->loc);
     builder_add(&s->builder, item, ORIGIN_DEFINED, syntax->loc);
+    usage_watch_item(typer, item, syntax->attributes);
     anchor(s, item);
 }
 
@@ -183,11 +209,7 @@ static void define_item(Structure *s, const AstItem *syntax)
         define_values(s, syntax);
         return;
     case AST_ITEM_VALUE:
-        if (syntax->value->primitives.count == 0)
-            diag_fail(typer->diag, loc, "`val` belongs in a signature; a structure uses `let`");
-        builder_add(builder, declare_value(typer, builder->env, syntax->value), ORIGIN_DEFINED,
-                    loc);
-        emit_declaration(s, NAMESPACE_VALUE, syntax->value->name, syntax->value->hash);
+        define_external(s, syntax->value);
         return;
     case AST_ITEM_TYPE:
         define_types(s, syntax);
@@ -195,11 +217,12 @@ static void define_item(Structure *s, const AstItem *syntax)
     case AST_ITEM_TYPE_EXTENSION: {
         DeclaredExtension *all = declare_extension(typer, builder->env, syntax->type_extension);
         for (uint32_t i = 0; i < syntax->type_extension->constructors.count; i++)
-            define_extension(s, all[i]);
+            define_extension(s, all[i], syntax->type_extension->attributes);
         return;
     }
     case AST_ITEM_EXCEPTION:
-        define_extension(s, declare_exception(typer, builder->env, syntax->exception));
+        define_extension(s, declare_exception(typer, builder->env, syntax->exception),
+                         syntax->attributes);
         return;
     case AST_ITEM_MODULE:
         define_module(s, syntax->module);

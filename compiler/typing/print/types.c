@@ -17,6 +17,15 @@ static bool has_usable_name(const Row *row)
     return row->name.path != NULL;
 }
 
+/* An object is written by its class's name unless it has gained methods. */
+static bool is_named_object(const Type *type)
+{
+    if (type->kind != TYPE_OBJECT || type->object.name.path == NULL)
+        return false;
+    TypeKind rest = type_repr(type->object.name.arguments.items[0])->kind;
+    return rest == TYPE_VAR || rest == TYPE_UNIVAR || rest == TYPE_NIL;
+}
+
 /* ---- Sharing ---- */
 
 static void prepare_all(Printer *printer, Types types, uint32_t first)
@@ -39,7 +48,7 @@ static void prepare_children(Printer *printer, Type *type)
                 print_prepare(printer, field->argument);
             prepare_all(printer, field->conjuncts, 0);
         }
-    } else if (type->kind == TYPE_OBJECT && type->object.name.path != NULL) {
+    } else if (is_named_object(type)) {
         prepare_all(printer, type->object.name.arguments, 1);
     } else if (type->kind == TYPE_OBJECT || type->kind == TYPE_FIELD) {
         Methods all = object_methods(printer->typer, type);
@@ -215,7 +224,7 @@ static const char *print_variant(Printer *printer, const Row *row)
 static const char *print_object(Printer *printer, Type *type)
 {
     Methods all = object_methods(printer->typer, type);
-    if (type->kind == TYPE_OBJECT && type->object.name.path != NULL) {
+    if (is_named_object(type)) {
         Types arguments = type->object.name.arguments;
         arguments.items++;
         arguments.count--;
