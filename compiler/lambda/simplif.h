@@ -21,6 +21,9 @@ void simplif_tail_mod_cons(LambdaUnit *unit);
 /* Moves the defaults of optional parameters into a stub around the function. Not at -O0. */
 void simplif_default_wrappers(LambdaUnit *unit);
 
+/* An exit that passes the components of `tuple`, which is not allocated if it is made here. */
+Lambda *simplif_exit_with_components(LambdaUnit *unit, LambdaLabel *label, Lambda *tuple);
+
 /* Logs a decision of these passes; the caller adds the evidence. */
 Decision *simplif_decide(LambdaUnit *unit, const Site *site, Outcome outcome, Reason reason,
                          const Definition *function);

@@ -75,10 +75,11 @@ static bool note_call(Finder *finder, Lambda *term)
     return true;
 }
 
-static Lambda *exit_with_components(LambdaUnit *unit, LambdaLabel *label, Lambda *tuple)
+Lambda *simplif_exit_with_components(LambdaUnit *unit, LambdaLabel *label, Lambda *tuple)
 {
     uint32_t count = label->parameters.count;
-    if (lambda_is_primitive(tuple, PRIMITIVE_MAKE_BLOCK)) {
+    if (lambda_is_primitive(tuple, PRIMITIVE_MAKE_BLOCK) &&
+        tuple->primitive.arguments.count == count) {
         simplif_removed(unit, tuple->primitive.site, "block", count + 1);
         return lambda_exit(unit, label, tuple->primitive.arguments);
     }
@@ -108,8 +109,9 @@ static void make_handler(Finder *finder, Lambda *let, const Candidate *candidate
             simplif_decide(unit, call->site, OUTCOME_INLINED, reason, function->definition);
         decision->loop_depth = candidate->scope.loop_depth;
         decision->call.is_tail = candidate->scope.is_tail;
-        *term = function->is_tupled ? *exit_with_components(unit, label, call->arguments.items[0])
-                                    : *lambda_exit(unit, label, call->arguments);
+        *term = function->is_tupled
+                    ? *simplif_exit_with_components(unit, label, call->arguments.items[0])
+                    : *lambda_exit(unit, label, call->arguments);
     }
     simplif_removed(unit, function->closure_site, "closure", 0);
 

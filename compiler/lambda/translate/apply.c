@@ -1,0 +1,160 @@
+/* Applications: of functions, externals and methods, and those that omit a parameter. */
+#include "compiler/lambda/translate/translator.h"
+#include "compiler/typing/type.h"
+
+static TypedArguments slice(TypedArguments arguments, uint32_t from, uint32_t to)
+{
+    return (TypedArguments){ arguments.items + from, to - from, 0 };
+}
+
+static Lambdas translate_arguments(Translator *t, TypedArguments arguments)
+{
+    uint32_t count = arguments.count;
+    Lambdas terms = { ARENA_ARRAY(t->arena, Lambda *, count), count, count };
+    for (uint32_t i = 0; i < count; i++)
+        terms.items[i] = translate_expr(t, arguments.items[i].value);
+    return terms;
+}
+
+/* Tells the call at the end of `term` where it stands, and what it may allocate. */
+static Lambda *place_call(Translator *t, Lambda *term, const TypedExpr *expr,
+                          TypedArguments arguments, CallPosition position)
+{
+    Lambda *call = term;
+    while (call->kind == LAMBDA_LET)
+        call = call->let.body;
+    LambdaApply *apply = call->apply;
+    apply->is_nontail = position == CALL_NONTAIL;
+    if (expr != NULL)
+        apply->result_shape = translate_shape(t, expr->env, expr->type);
+    if (expr != NULL && expr->kind == TYPED_APPLY)
+        read_call_attributes(t, expr->apply.callee->attributes, &apply->attributes);
+    if (position == CALL_TAIL) {
+        apply->is_local = arguments.count > 0 && mode_is_local(vec_last(&arguments).return_mode);
+        region_note_tail_call(t, call);
+        return term;
+    }
+    for (uint32_t i = 0; i < arguments.count; i++)
+        apply->is_local |= region_takes(t, arguments.items[i].return_mode);
+    return term;
+}
+
+static Lambda *call(Translator *t, const TypedExpr *expr, Lambda *callee, TypedArguments arguments,
+                    bool is_whole)
+{
+    if (arguments.count == 0)
+        return callee;
+    Lambdas operands = translate_arguments(t, arguments);
+    Lambda *term = lambda_apply(t->unit, t->owner, expr->loc, callee, operands);
+    return place_call(t, term, is_whole ? expr : NULL, arguments,
+                      is_whole ? expr->apply.position : CALL_PLAIN);
+}
+
+Lambda *translate_method_call(Translator *t, Lambda *object, Lambda *label, Lambdas arguments,
+                              Loc loc)
+{
+    LambdaUnit *unit = t->unit;
+    LambdaChain chain = { 0 };
+    chain_operands(unit, &chain, arguments);
+    LambdaVariable *self = chain_name(unit, &chain, object, NULL);
+    Lambda *method = lambda_external(unit, "caml_get_public_method", true,
+                                     LAMBDAS(unit, lambda_use(unit, self), label), loc);
+    Lambdas operands = LAMBDAS(unit, lambda_use(unit, self));
+    for (uint32_t i = 0; i < arguments.count; i++)
+        vec_push(t->arena, &operands, arguments.items[i]);
+    return chain_end(&chain, lambda_apply(unit, t->owner, loc, method, operands));
+}
+
+/* `expr` is `send`, or its application to `arguments`. */
+static Lambda *send_with(Translator *t, const TypedExpr *expr, const TypedExpr *send,
+                         TypedArguments arguments, CallPosition position)
+{
+    Lambda *object = translate_expr(t, send->send.object);
+    Lambda *term =
+        translate_method_call(t, object, lambda_int(t->unit, tag_hash(send->send.method)),
+                              translate_arguments(t, arguments), expr->loc);
+    return place_call(t, term, expr, arguments, position);
+}
+
+Lambda *translate_send(Translator *t, const TypedExpr *expr)
+{
+    return send_with(t, expr, expr, (TypedArguments){ 0 }, expr->send.position);
+}
+
+/* Applies the callee to the first `count` arguments, which are all given. */
+static Lambda *apply_given(Translator *t, const TypedExpr *expr, uint32_t count)
+{
+    const TypedExpr *callee = expr->apply.callee;
+    TypedArguments arguments = slice(expr->apply.arguments, 0, count);
+    bool is_whole = count == expr->apply.arguments.count;
+    if (callee->kind == TYPED_SEND && is_whole)
+        return send_with(t, expr, callee, arguments, expr->apply.position);
+    if (callee->kind != TYPED_IDENT || callee->ident.value->kind != VALUE_EXTERNAL ||
+        count < callee->ident.value->external->arity)
+        return call(t, expr, translate_expr(t, callee), arguments, is_whole);
+    ExternalUse use = { callee->ident.value->external,
+                        callee->env,
+                        callee->type,
+                        callee->ident.mode,
+                        expr->loc,
+                        arguments.items };
+    uint32_t arity = use.external->arity;
+    Lambda *result =
+        translate_external_call(t, &use, translate_arguments(t, slice(arguments, 0, arity)));
+    return call(t, expr, result, slice(arguments, arity, count), is_whole);
+}
+
+/* A function of the omitted parameters. `operands` has NULL in their places. */
+static Lambda *await_omitted(Translator *t, Loc loc, LambdaVariable *callee,
+                             TypedArguments arguments, Lambdas operands)
+{
+    FunctionScope scope;
+    LambdaFunction *stub = function_enter_made(t, &scope, "(partial)", loc);
+    stub->attributes.is_stub = true;
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const TypedArgument *argument = &arguments.items[i];
+        if (argument->value != NULL)
+            continue;
+        if (stub->parameters.count == 0)
+            stub->is_local = mode_is_local(argument->closure_mode);
+        else
+            stub->local_partial_count += mode_is_local(argument->closure_mode);
+        LambdaVariable *parameter = function_add_parameter(t, stub, "omitted", NULL);
+        parameter->is_local = mode_is_local(argument->parameter_mode);
+        operands.items[i] = lambda_use(t->unit, parameter);
+    }
+    Lambda *body = lambda_apply(t->unit, t->owner, loc, lambda_use(t->unit, callee), operands);
+    return function_leave(t, &scope, place_call(t, body, NULL, arguments, CALL_TAIL));
+}
+
+/* What precedes the first omitted parameter is applied at once, unless it is all optional. The
+ * other arguments are evaluated once, from left to right. */
+static Lambda *apply_with_omissions(Translator *t, const TypedExpr *expr, uint32_t given)
+{
+    TypedArguments arguments = expr->apply.arguments;
+    bool is_all_optional = true;
+    for (uint32_t i = 0; i < given; i++)
+        is_all_optional &= arguments.items[i].label.kind == AST_LABEL_OPTIONAL;
+    if (is_all_optional)
+        given = 0;
+    LambdaChain chain = { 0 };
+    LambdaVariable *callee = chain_name(t->unit, &chain, apply_given(t, expr, given), NULL);
+    TypedArguments rest = slice(arguments, given, arguments.count);
+    Lambdas operands = { ARENA_ARRAY(t->arena, Lambda *, rest.count), rest.count, rest.count };
+    for (uint32_t i = 0; i < rest.count; i++) {
+        if (rest.items[i].value == NULL)
+            continue;
+        operands.items[i] = translate_expr(t, rest.items[i].value);
+        chain_operands(t->unit, &chain, (Lambdas){ &operands.items[i], 1, 1 });
+    }
+    return chain_end(&chain, await_omitted(t, expr->loc, callee, rest, operands));
+}
+
+Lambda *translate_apply(Translator *t, const TypedExpr *expr)
+{
+    TypedArguments arguments = expr->apply.arguments;
+    for (uint32_t i = 0; i < arguments.count; i++)
+        if (arguments.items[i].value == NULL)
+            return apply_with_omissions(t, expr, i);
+    return apply_given(t, expr, arguments.count);
+}

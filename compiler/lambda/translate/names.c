@@ -1,0 +1,157 @@
+/* Variables, addresses, and the definitions that the log names. */
+#include "compiler/lambda/translate/translator.h"
+#include "compiler/support/hash.h"
+
+#include <string.h>
+
+const Symbol *translate_unit_name(Translator *t, const Symbol *unit)
+{
+    static const char *const hidden[] = { "Stdlib__", "Dune__exe__" };
+    SymbolTable *symbols = t->typer->symbols;
+    for (size_t i = 0; i < COUNT_OF(hidden); i++)
+        if (unit->length > strlen(hidden[i]) && !strncmp(unit->text, hidden[i], strlen(hidden[i])))
+            return symbol_of(symbols, unit->text + strlen(hidden[i]));
+    const char *joint = strstr(unit->text, "__");
+    if (joint == NULL || joint[2] < 'A' || joint[2] > 'Z')
+        return unit;
+    return symbol_format(symbols, "%.*s.%s", (int)(joint - unit->text), unit->text, joint + 2);
+}
+
+LambdaVariable *translate_binder(Translator *t, const Ident *ident, const Shape *shape)
+{
+    LambdaVariable *variable = lambda_variable(t->unit, ident->name, shape);
+    map_put(t->arena, &t->variables, MAP_KEY(ident), variable);
+    return variable;
+}
+
+Idents translate_binders(Translator *t, const TypedPattern *pattern)
+{
+    BoundVariables bound = { 0 };
+    typed_pattern_variables(t->arena, pattern, &bound);
+    Idents idents = { 0 };
+    for (uint32_t i = 0; i < bound.count; i++) {
+        translate_binder(t, bound.items[i].ident,
+                         translate_shape(t, pattern->env, bound.items[i].type));
+        vec_push(t->arena, &idents, bound.items[i].ident);
+    }
+    return idents;
+}
+
+LambdaVariable *translate_variable(const Translator *t, const Ident *ident)
+{
+    LambdaVariable *variable = map_get(&t->variables, MAP_KEY(ident));
+    CHECK(variable != NULL);
+    return variable;
+}
+
+static Lambda *translate_ident(Translator *t, const Ident *ident, Loc loc)
+{
+    if (ident->kind == IDENT_LOCAL) {
+        Lambda *use = lambda_use(t->unit, translate_variable(t, ident));
+        use->loc = loc;
+        return use;
+    }
+    LambdaPrimitive global = {
+        .kind = ident->kind == IDENT_UNIT ? PRIMITIVE_UNIT : PRIMITIVE_PREDEFINED_EXCEPTION,
+        .name = ident->name,
+    };
+    return lambda_primitive(t->unit, global, (Lambdas){ 0 }, loc);
+}
+
+Lambda *translate_address(Translator *t, const Address *address, Loc loc)
+{
+    if (address->kind == ADDRESS_IDENT)
+        return translate_ident(t, address->ident, loc);
+    CHECK(address->kind == ADDRESS_FIELD);
+    const Address *parent = address->parent;
+    if (parent->kind == ADDRESS_COERCED)
+        return coerced_field(t, map_get(&t->coerced, MAP_KEY(parent->coercion)), address->position);
+    return lambda_field(t->unit, translate_address(t, parent, loc), address->position, NULL);
+}
+
+Lambda *translate_path(Translator *t, Env *env, Namespace space, Path *path, Loc loc)
+{
+    if (path->kind == PATH_IDENT && map_get(&t->variables, MAP_KEY(path->ident)) != NULL)
+        return translate_ident(t, path->ident, loc);
+    return translate_address(t, env_address(t->typer, env, space, path, loc), loc);
+}
+
+Lambda *translate_library_call(Translator *t, Env *env, const char *unit, const char *name,
+                               Lambdas arguments, Loc loc)
+{
+    Typer *typer = t->typer;
+    Path *path = path_dot(typer, env_unit_path(typer, unit), symbol_of(typer->symbols, name));
+    if (env_find_value(typer, env, path) == NULL)
+        diag_fail(typer->diag, loc, "This needs %s.%s, which is not in the search path", unit,
+                  name);
+    Lambda *callee = translate_path(t, env, NAMESPACE_VALUE, path, loc);
+    return lambda_apply(t->unit, t->owner, loc, callee, arguments);
+}
+
+Definition *translate_define(Translator *t, DefinitionKind kind, const Symbol *name,
+                             const Ident *ident, Loc loc, AstHash hash)
+{
+    Definition *definition = definition_new(t->unit->sites, kind, t->owner, name, loc, hash.exact);
+    definition->shape = hash.shape;
+    if (ident != NULL || kind == DEFINITION_TYPE)
+        map_put(t->arena, &t->definitions, ident != NULL ? MAP_KEY(ident) : MAP_KEY(name),
+                definition);
+    return definition;
+}
+
+/* The name of the definition at a path, or NULL if it has none, as for a parameter. */
+static const Symbol *definition_name(Translator *t, const Path *path)
+{
+    if (path->kind == PATH_APPLY)
+        return definition_name(t, path->apply.functor);
+    if (path->kind == PATH_DOT) {
+        const Symbol *parent = definition_name(t, path->dot.parent);
+        return parent == NULL
+                   ? NULL
+                   : symbol_format(t->typer->symbols, "%s.%s", parent->text, path->dot.name->text);
+    }
+    if (path->ident->kind == IDENT_UNIT)
+        return translate_unit_name(t, path->ident->name);
+    const Definition *definition = map_get(&t->definitions, MAP_KEY(path->ident));
+    return definition != NULL ? definition->name : NULL;
+}
+
+static void note_name(Translator *t, const Symbol *name)
+{
+    if (name == NULL || name == t->owner->name)
+        return;
+    void **is_noted = map_slot(t->arena, &t->uses, hash_combine(MAP_KEY(t->owner), name->id) | 1);
+    if (*is_noted != NULL)
+        return;
+    *is_noted = t->owner;
+    vec_push(&t->unit->compiler->arena, &t->owner->uses, name);
+}
+
+void translate_note_use(Translator *t, Env *env, Path *path)
+{
+    if (path->kind == PATH_IDENT) {
+        note_name(t, definition_name(t, path));
+        return;
+    }
+    const Symbol *name = map_get(&t->use_names, MAP_KEY(path));
+    if (name == NULL) {
+        name = definition_name(t, env != NULL ? env_normalize_prefix(t->typer, env, path) : path);
+        map_put(t->arena, &t->use_names, MAP_KEY(path), name);
+    }
+    note_name(t, name);
+}
+
+void translate_note_type(Translator *t, Env *env, Type *type)
+{
+    type = type_repr(type);
+    if (type->kind != TYPE_CONSTR)
+        return;
+    Path *path = type->constr.path;
+    if (path->kind != PATH_IDENT) {
+        translate_note_use(t, env, path);
+        return;
+    }
+    const Definition *definition = map_get(&t->definitions, MAP_KEY(path->ident->name));
+    if (definition != NULL)
+        note_name(t, definition->name);
+}
