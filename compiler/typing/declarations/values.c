@@ -102,7 +102,10 @@ SigItem *declare_value(Typer *typer, Env *env, const AstValueDescription *syntax
 {
     ValueDesc *value = TYPER_NEW(typer, ValueDesc);
     value->loc = syntax->loc;
+    WarningState warnings = typer->diag->warnings;
+    attributes_apply_warnings(typer->diag, syntax->attributes);
     value->type = typexpr_translate_scheme(typer, env, syntax->type);
+    typer->diag->warnings = warnings;
     if (syntax->primitives.count > 0) {
         value->kind = VALUE_EXTERNAL;
         value->external = declare_external(typer, env, syntax, value->type);
