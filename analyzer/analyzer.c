@@ -35,6 +35,8 @@ void analyzer_fail(Analyzer *analyzer, const char *format, ...)
     va_start(arguments, format);
     analyzer->error = keep_formatted(analyzer, format, arguments);
     va_end(arguments);
+    if (analyzer->undo != NULL)
+        analyzer->undo(analyzer->undone);
     longjmp(analyzer->escape, 1);
 }
 

@@ -25,6 +25,9 @@ typedef struct {
     /* Optional: told of each file as it is opened, and of each unit as it is loaded. */
     void (*progress)(void *observer, const char *path, uint32_t done, uint32_t total);
     void *observer;
+    /* Optional: what a failure must undo outside the process. */
+    void (*undo)(void *undone);
+    void *undone;
 } Analyzer;
 
 void analyzer_init(Analyzer *analyzer);

@@ -129,6 +129,21 @@ Build *build_open(Analyzer *analyzer, const char *path)
     return build;
 }
 
+void build_detach(Build *build, const char *label, bool with_stages)
+{
+    build_load(build);
+    for (uint32_t i = 0; i < build->units.count; i++) {
+        Unit *unit = build->units.items[i];
+        unit_source_line_count(unit);
+        if (with_stages && unit->functions.count > 0)
+            function_stages(unit->functions.items[0]);
+        unit->path =
+            arena_format(unit_arena(unit), "%s%s", label, unit->path + strlen(build->path));
+    }
+    build->path = label;
+    build->is_detached = true;
+}
+
 void build_set_family(Build *build, const char *family, const char *path)
 {
     if (build->family != NULL && strcmp(build->family, family) != 0)

@@ -22,6 +22,10 @@ struct Reader {
 
 Build *build_open(Analyzer *analyzer, const char *path);
 
+/* Reads all that the build may need, but its IR only `with_stages`, so that its files can be
+ * deleted. From then on it goes by `label`. */
+void build_detach(Build *build, const char *label, bool with_stages);
+
 /* Fails if another file of the build came from another family of compilers. */
 void build_set_family(Build *build, const char *family, const char *path);
 

@@ -94,6 +94,13 @@ typedef struct {
     Map flips_by_site;
 } Diff;
 
+/* What a bisection found. */
+typedef struct {
+    Flips flips;
+    uint32_t searched, builds;
+    const char *problem; /* why it found none, or NULL */
+} Culprits;
+
 /* `filter`, which may be NULL, limits the flips and the sites listed, not the evidence. */
 Diff *diff_builds(Build *before, Build *after, const Filter *filter);
 

@@ -192,6 +192,7 @@ struct Build {
     Map units_by_name, units_by_source;
     Map reasons; /* the keys of those met so far */
     bool has_profile;
+    bool is_detached; /* its path is a label: no later command can open it */
 };
 
 static inline Arena *unit_arena(const Unit *unit)

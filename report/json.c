@@ -243,6 +243,7 @@ json_t *json_of_flip(const Flip *flip)
     set_symbol(object, "reason", after->reason);
     if (site->kind == SITE_CALL)
         set(object, "size", json_of_change(before->size, after->size));
+    set_symbol(object, "cause", flip->cause->name);
     set_text(object, "follows", flip->parent ? site_id(flip->parent->site) : NULL);
     SET_LIST(object, "steps", &flip->steps, json_of_step);
     set_if_known(object, "count", flip->count);
@@ -298,6 +299,30 @@ json_t *json_of_diff(const Diff *diff)
     set_figure(object, "regressions", diff->regressions);
     set_figure(object, "improvements", diff->improvements);
     set_figure(object, "changed_units", diff->changed_units);
+    return object;
+}
+
+json_t *json_of_culprits(const Culprits *culprits)
+{
+    json_t *object = json_object();
+    SET_LIST(object, "flips", &culprits->flips, json_of_flip);
+    set_figure(object, "searched", culprits->searched);
+    set_figure(object, "builds", culprits->builds);
+    set_text(object, "problem", culprits->problem);
+    return object;
+}
+
+json_t *json_of_replay_entry(const Site *site, const Decision *decision)
+{
+    return json_pack("{s:o,s:s,s:o}", "id", json_of_id(site), "outcome",
+                     outcome_key(decision->outcome), "pass", json_of_symbol(decision->pass));
+}
+
+json_t *json_of_timings(const Timing *before, const Timing *after)
+{
+    json_t *object = json_of_change(before->mean, after->mean);
+    set(object, "noise", json_of_change(timing_noise(before), timing_noise(after)));
+    set_figure(object, "runs", after->runs);
     return object;
 }
 

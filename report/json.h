@@ -5,6 +5,7 @@
 #include "analyzer/gate.h"
 #include "analyzer/ir_diff.h"
 #include "analyzer/story.h"
+#include "analyzer/timing.h"
 
 #include <jansson.h>
 
@@ -19,6 +20,10 @@ json_t *json_of_function(const Function *function);
 json_t *json_of_story(const Story *story, const Sites *others);
 json_t *json_of_flip(const Flip *flip);
 json_t *json_of_diff(const Diff *diff);
+json_t *json_of_culprits(const Culprits *culprits);
+/* The line of a replay file that gives `site` the outcome of `decision`. */
+json_t *json_of_replay_entry(const Site *site, const Decision *decision);
+json_t *json_of_timings(const Timing *before, const Timing *after);
 json_t *json_of_gate(const Gate *gate);
 json_t *json_of_ir_diff(const IrDiff *diff, const char *left_title, const char *right_title);
 

@@ -12,6 +12,7 @@ void text_functions(Terminal *terminal, const Build *build, const Functions *fun
 void text_story(Terminal *terminal, const Story *story, const Sites *others);
 /* Long lists are abridged unless `in_full`. */
 void text_diff(Terminal *terminal, const Diff *diff, bool in_full);
+void text_culprits(Terminal *terminal, const Diff *diff, const Culprits *culprits);
 void text_gate(Terminal *terminal, const Gate *gate);
 
 typedef struct {

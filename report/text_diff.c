@@ -214,9 +214,10 @@ void text_diff(Terminal *terminal, const Diff *diff, bool in_full)
     print_lone_sites(&p, &diff->added, in_full ? "Added sites" : "Added calls and allocations",
                      true);
     print_lone_sites(&p, &diff->removed, "Removed sites", false);
-    if (diff->flips.count > 0 || p.was_abridged)
+    bool has_next = diff->flips.count > 0 && !diff->after->is_detached;
+    if (has_next || p.was_abridged)
         terminal_newline(terminal);
-    if (diff->flips.count > 0) {
+    if (has_next) {
         terminal_text(terminal, STYLE_FAINT, "Next: ");
         terminal_verbatim(terminal, STYLE_FAINT,
                           arena_format(p.arena, "inlay why %s %s", diff->after->path,
@@ -225,6 +226,26 @@ void text_diff(Terminal *terminal, const Diff *diff, bool in_full)
     }
     if (p.was_abridged)
         terminal_line(terminal, STYLE_FAINT, 0, "--all lists what is left out.");
+}
+
+void text_culprits(Terminal *terminal, const Diff *diff, const Culprits *culprits)
+{
+    Arena *arena = &diff->after->analyzer->arena;
+    const char *verdict =
+        arena_format(arena, "%u of %s %s the command fail (%s).", culprits->flips.count,
+                     describe_count(arena, culprits->searched, "flip"),
+                     culprits->flips.count == 1 ? "makes" : "together make",
+                     describe_count(arena, culprits->builds, "build"));
+    terminal_line(terminal, STYLE_STRONG, 0, culprits->problem ? culprits->problem : verdict);
+    for (uint32_t i = 0; i < culprits->flips.count; i++) {
+        const Flip *flip = culprits->flips.items[i];
+        terminal_newline(terminal);
+        terminal_format(terminal, STYLE_PLACE, "%s: ", describe_loc(arena, flip->site->root->loc));
+        terminal_wrap(terminal, style_of_effect(flip->effect), 3, flip_describe(arena, flip));
+        terminal_newline(terminal);
+        terminal_line(terminal, STYLE_PLAIN, 3, flip_because(arena, flip));
+        terminal_line(terminal, STYLE_FAINT, 3, site_id(flip->after));
+    }
 }
 
 static void print_violation(Terminal *terminal, Arena *arena, const Violation *violation)

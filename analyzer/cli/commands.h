@@ -30,6 +30,9 @@ enum { STATUS_OK = 0, STATUS_CHECK_FAILED = 1, STATUS_BAD_INPUT = 2 };
     X(REQUIRE_INLINED, "require-inlined", 0, "F", "fail unless every call to F is inlined") \
     X(REQUIRE_LOOP, "require-loop", 0, "F", "fail unless F is a loop") \
     X(REQUIRE_NO_ALLOC, "require-no-alloc", 0, "F", "fail if F or its callees allocate") \
+    X(RUN, "run", 0, "COMMAND", "the shell command that tests or exercises the program") \
+    X(KEEP, "keep", 0, "DIR", "keep the logs and profiles there, as base and new") \
+    X(TUI, "tui", 0, NULL, "open the terminal UI") \
     X(COLOR, "color", 0, "WHEN", "always, never or auto")
 
 #define AS_ENUM(id, name, letter, value, help) OPTION_##id,
@@ -71,6 +74,16 @@ typedef enum { CLI_OPTIONS(AS_ENUM) OPTION_COUNT } Option;
       "run a dune or make build with inlayc as its compiler, and gather the logs", \
       "inlay exec -o logs -- dune build ./bin/main.exe\n" \
       "INLAYC_FLAGS=-O3 inlay exec -o logs -- make") \
+    X(compare, "REV [REV] -- BUILD-COMMAND...", 1, 2, \
+      WITH_LISTING | WITH(ALL) | WITH(RUN) | WITH(KEEP) | WITH(TUI) | WITH(OUTPUT) | \
+          WITH_COMMAND_LINE, \
+      "build and compare git revisions, saved logs or the working tree (.)", \
+      "inlay compare main HEAD -- make\n" \
+      "inlay compare main --run './main input.txt' -- make\n" \
+      "inlay compare saved-logs/ HEAD -o report.html -- dune build ./bin/main.exe") \
+    X(bisect, "BASE NEW --run COMMAND", 2, 2, WITH_LISTING | WITH(RUN), \
+      "the fewest flips that make a command fail", \
+      "inlay bisect base/ pr/ --run 'make -B && ./check-speed'") \
     X(check, "[BASE] NEW", 1, 2, \
       WITH_LISTING | WITH(FAIL_ON) | WITH(MAX_GROWTH) | WITH(ALLOW) | WITH(REQUIRE_INLINED) | \
           WITH(REQUIRE_LOOP) | WITH(REQUIRE_NO_ALLOC), \
@@ -84,6 +97,7 @@ typedef struct {
     Strings operands;
     Strings values[OPTION_COUNT]; /* one for each use; a LIST is split at its commas */
     char **command_line;          /* NULL-terminated, with WITH_COMMAND_LINE */
+    Build *builds[2];             /* if set, they stand for the operands BASE and NEW */
 } Invocation;
 
 #define AS_PROTOTYPE(name, operands, fewest, most, options, summary, examples) \

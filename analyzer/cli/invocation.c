@@ -17,8 +17,11 @@ Inputs invocation_open(const Invocation *invocation, const char *before, const c
 {
     Analyzer *analyzer = invocation->analyzer;
     const Strings *values = invocation->values;
-    Inputs inputs = { .before = before ? build_open(analyzer, before) : NULL };
-    inputs.after = build_open(analyzer, after);
+    Inputs inputs = { .before = invocation->builds[0], .after = invocation->builds[1] };
+    if (inputs.after == NULL) {
+        inputs.before = before ? build_open(analyzer, before) : NULL;
+        inputs.after = build_open(analyzer, after);
+    }
     for (uint32_t i = 0; i < values[OPTION_PROFILE].count; i++)
         profile_apply(values[OPTION_PROFILE].items[i], inputs.after, inputs.before);
     inputs.filter = (Filter){ .paths = values[OPTION_PATH],

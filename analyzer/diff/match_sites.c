@@ -179,13 +179,16 @@ static void pair_unique_texts(Matching *matching, Samples before, Samples after)
 
 static int by_position(const void *left, const void *right)
 {
-    const Site *a = (*(Sample *const *)left)->site, *b = (*(Sample *const *)right)->site;
+    const Sample *first = *(Sample *const *)left, *second = *(Sample *const *)right;
+    const Site *a = first->site, *b = second->site;
     if (a->kind != b->kind)
         return COMPARE(a->kind, b->kind);
     if (a->loc.line != b->loc.line)
         return COMPARE(a->loc.line, b->loc.line);
-    return a->loc.column != b->loc.column ? COMPARE(a->loc.column, b->loc.column)
-                                          : COMPARE(a->ordinal, b->ordinal);
+    if (a->loc.column != b->loc.column)
+        return COMPARE(a->loc.column, b->loc.column);
+    return first->subject != second->subject ? COMPARE(first->subject, second->subject)
+                                             : COMPARE(a->ordinal, b->ordinal);
 }
 
 static Samples samples_of(const Sampler *s, const Definition *definition)
@@ -193,9 +196,9 @@ static Samples samples_of(const Sampler *s, const Definition *definition)
     Samples *samples = map_get(&s->by_definition, MAP_KEY(definition));
     if (samples == NULL)
         return (Samples){ 0 };
-    VEC_SORT(samples, by_position);
     for (uint32_t i = 0; i < samples->count; i++)
         describe_sample(s->matching, samples->items[i]);
+    VEC_SORT(samples, by_position);
     return *samples;
 }
 
