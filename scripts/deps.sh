@@ -7,7 +7,7 @@ packages=(
     libjansson-dev libgraphviz-dev libncurses-dev libyaml-dev zlib1g-dev libiberty-dev
     # For the tests and the lint.
     libcriterion-dev jq git tmux gdb time ocaml-dune menhir clang clang-format clang-tidy shellcheck
-    libclang-rt-dev libyojson-ocaml-dev libpprint-ocaml-dev
+    libclang-rt-dev libyojson-ocaml-dev libpprint-ocaml-dev llvm-14-tools
 )
 
 if ! command -v apt-get >/dev/null; then
