@@ -136,6 +136,8 @@ struct Code {
     Code *parent;         /* what it is a version of */
     const Fact **assumed; /* by parameter, in a specialised copy; else NULL */
     const Origin *via;    /* the outermost link of the sites in a version */
+    Code *maker;          /* of a version or its worker: the code that asked for it */
+    uint32_t offspring;   /* the size of the versions that this one has led to */
 
     uint32_t use_count; /* mentions of it in the source, outside itself; 0 if exported */
 

@@ -181,7 +181,6 @@ static bool can_expand(const Inliner *inliner, Code *stub)
  * function that it wraps takes over the site. */
 static Atom **call_saturated(Inliner *inliner, const Call *call, Code *callee)
 {
-    Unit *unit = inliner->builder->unit;
     if (inliner->prepare != NULL)
         inliner->prepare(inliner, callee);
     if (call->origin == NULL)
@@ -205,8 +204,9 @@ static Atom **call_saturated(Inliner *inliner, const Call *call, Code *callee)
         return inline_call(inliner, call, callee, verdict.unroll);
     if (verdict.assumed == NULL)
         return call_directly(inliner, call, callee);
-    return call_saturated(inliner, call,
-                          version_for_arguments(unit, callee, verdict.assumed, call->origin));
+    return call_saturated(
+        inliner, call,
+        version_for_arguments(inliner->builder, callee, verdict.assumed, call->origin));
 }
 
 /* The call of the result is a site of its own: the same one, seen through the first call. */

@@ -227,10 +227,14 @@ static void decide_specialisation(Case *c, bool is_forced)
     if (assumed == NULL)
         return;
     /* The recursive calls within a copy go to that copy, whatever the limits. */
-    const Code *existing = version_for_arguments(c->unit, callee, assumed, NULL);
+    const Code *existing = version_for_arguments(c->inliner->builder, callee, assumed, NULL);
     if (existing == NULL || existing->state != CODE_SIMPLIFYING) {
         if (c->evidence->depth >= FORCED_DEPTH || (!is_forced && forbids_specialisation(c)))
             return;
+        if (existing == NULL && !version_may_be_made(c->inliner->builder->code)) {
+            refuse(c, REASON_GROWTH_LIMIT);
+            return;
+        }
         CallEvidence before = *c->evidence;
         uint32_t size = callee->summary.size + callee->summary.nested_size;
         if (!is_forced && !is_asked &&

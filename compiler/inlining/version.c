@@ -6,8 +6,11 @@
 #include <string.h>
 
 enum {
-    /* Stops closures that build ever deeper closures of themselves. */
-    MAX_VERSION_DEPTH = 24,
+    /* A version may ask for others without end: closures can build ever deeper closures of
+     * themselves. These bound the length of such a chain, and all that one request leads to. */
+    MAX_GENERATIONS = 24,
+    MAX_OFFSPRING = 30000,
+    SIZE_OF_A_FUNCTION = 10,
     /* Copying more code than this is too dear for one static closure. */
     MAX_LIFTED_SIZE = 60,
 };
@@ -34,9 +37,34 @@ static uint64_t code_key(const Code *code, const Group *group, const Fact *const
     return key_of(code, group, assumed, count);
 }
 
-static Code *code_version(Unit *unit, Code *parent, Group *group, const Fact **assumed,
+/* The version, asked for by source code, that led to `code`; or `code`. */
+static Code *progenitor(Code *code, uint32_t *generations)
+{
+    for (*generations = 0; code->maker != NULL && code->maker->maker != NULL; ++*generations)
+        code = code->maker;
+    return code;
+}
+
+bool version_may_be_made(Code *maker)
+{
+    uint32_t generations;
+    return progenitor(maker, &generations)->offspring < MAX_OFFSPRING &&
+           generations < MAX_GENERATIONS;
+}
+
+static bool descends_from(const Code *code, const Group *family)
+{
+    while (code->maker != NULL && code->group->family != family)
+        code = code->maker;
+    return code->maker != NULL;
+}
+
+static Code *code_version(Unit *unit, Code *maker, Code *parent, Group *group, const Fact **assumed,
                           const Origin *via)
 {
+    uint32_t generations;
+    if (maker != NULL && maker->maker != NULL)
+        progenitor(maker, &generations)->offspring += parent->summary.size + SIZE_OF_A_FUNCTION;
     Code *code = code_new(unit, parent->definition, group, parent->index, parent->param_count);
     code->name = parent->name;
     code->loop_site = parent->loop_site;
@@ -47,6 +75,7 @@ static Code *code_version(Unit *unit, Code *parent, Group *group, const Fact **a
     code->parent = parent;
     code->assumed = assumed;
     code->via = via;
+    code->maker = maker;
     code->use_count = group != parent->group ? parent->use_count : 0;
     code->summary = parent->summary;
     code->summary.is_specialised |= assumed != parent->assumed;
@@ -83,7 +112,8 @@ static Group *group_version(Inliner *inliner, Group *parent, const Fact **assume
     group->via = via;
     group_seal(unit, group);
     for (uint32_t i = 0; i < group->function_count; i++) {
-        Code *code = code_version(unit, parent->functions[i], group, NULL, via);
+        Code *code =
+            code_version(unit, inliner->builder->code, parent->functions[i], group, NULL, via);
         code->name = renamed(unit, inliner->renaming, code->name);
         group->functions[i] = code;
     }
@@ -98,6 +128,14 @@ static bool is_untouched(const Group *group, CodeState state)
     return true;
 }
 
+static bool are_constants(const Fact *const *facts, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (facts[i] == NULL || facts[i]->kind != FACT_CONSTANT)
+            return false;
+    return true;
+}
+
 static bool is_worth_a_version(Inliner *inliner, const Group *group, const Fact *const *facts)
 {
     uint64_t called = 0;
@@ -107,14 +145,12 @@ static bool is_worth_a_version(Inliner *inliner, const Group *group, const Fact 
         called |= summary->called_slots;
         size += summary->size + summary->nested_size;
     }
-    bool is_closed = true;
-    for (uint32_t i = 0; i < group->slot_count; i++) {
-        is_closed &= facts[i] != NULL && facts[i]->kind == FACT_CONSTANT;
+    for (uint32_t i = 0; i < group->slot_count; i++)
         if (!fact_equal(facts[i], group->assumed[i]) && (i >= 64 || (called >> i & 1)) &&
             fact_has_function(inliner->builder->unit, facts[i]))
             return true;
-    }
-    return is_closed && (size <= MAX_LIFTED_SIZE || inliner->renaming != NULL);
+    return are_constants(facts, group->slot_count) &&
+           (size <= MAX_LIFTED_SIZE || inliner->renaming != NULL);
 }
 
 Group *version_of_group(Inliner *inliner, const Copy *copy, const Let *let)
@@ -139,16 +175,16 @@ Group *version_of_group(Inliner *inliner, const Copy *copy, const Let *let)
     const Origin *via = copy->via;
     if (via == NULL && let->origin != NULL)
         via = let->origin->site->kind == SITE_ALLOC ? let->origin->via : let->origin;
-    if (!is_worth_a_version(inliner, group, facts) ||
-        (via != NULL && via->depth >= MAX_VERSION_DEPTH))
-        return group;
-    /* What a copy need not know would only keep it from being shared. */
-    bool is_closed = true;
-    for (uint32_t i = 0; i < group->slot_count; i++)
-        is_closed &= facts[i] != NULL && facts[i]->kind == FACT_CONSTANT;
-    for (uint32_t i = 0; !is_closed && i < group->slot_count; i++)
+    /* What a copy need not know would only keep it from being shared; and a closure that makes
+     * its own successor, as in a Seq, would be run at compile time. */
+    Code *maker = inliner->builder->code;
+    bool keeps_data =
+        are_constants(facts, group->slot_count) && !descends_from(maker, group->family);
+    for (uint32_t i = 0; !keeps_data && i < group->slot_count; i++)
         if (!fact_has_function(unit, facts[i]))
             facts[i] = group->assumed[i];
+    if (!is_worth_a_version(inliner, group, facts) || !version_may_be_made(maker))
+        return group;
     if (copy->via == NULL && is_untouched(group, CODE_DEFERRED))
         return group_version(inliner, group->parent, facts, group->via);
     return group_version(inliner, group, facts, via);
@@ -172,7 +208,8 @@ Code *version_for_closure(Unit *unit, Code *callee, Atom *closure)
         return function;
     Code *code = map_get(&unit->versions, code_key(callee, function->group, callee->assumed));
     if (code == NULL) {
-        code = code_version(unit, callee, function->group, callee->assumed, function->group->via);
+        code = code_version(unit, function->maker, callee, function->group, callee->assumed,
+                            function->group->via);
         code->name = function->name;
     }
     return code;
@@ -229,10 +266,12 @@ const Fact **version_assumptions(Unit *unit, const Code *callee, Atom *const *ar
     return assumed;
 }
 
-Code *version_for_arguments(Unit *unit, Code *callee, const Fact **assumed, const Origin *via)
+Code *version_for_arguments(const Builder *builder, Code *callee, const Fact **assumed,
+                            const Origin *via)
 {
+    Unit *unit = builder->unit;
     Code *code = map_get(&unit->versions, code_key(callee, callee->group, assumed));
     if (code == NULL && via != NULL)
-        code = code_version(unit, callee, callee->group, assumed, via);
+        code = code_version(unit, builder->code, callee, callee->group, assumed, via);
     return code;
 }

@@ -12,6 +12,9 @@ typedef struct Renaming {
     const struct Renaming *outer;
 } Renaming;
 
+/* False once `maker` is a version that ends too long a chain of them, or too large a family. */
+bool version_may_be_made(Code *maker);
+
 /* The group that `let`, a MAKE_CLOSURE being written by `copy`, should now allocate. */
 Group *version_of_group(Inliner *inliner, const Copy *copy, const Let *let);
 
@@ -24,6 +27,7 @@ Code *version_for_closure(Unit *unit, Code *callee, Atom *closure);
 const Fact **version_assumptions(Unit *unit, const Code *callee, Atom *const *args,
                                  bool any_constant, uint32_t *earner);
 /* NULL if there is none and `via` is NULL; otherwise makes it, for the call `via`. */
-Code *version_for_arguments(Unit *unit, Code *callee, const Fact **assumed, const Origin *via);
+Code *version_for_arguments(const Builder *builder, Code *callee, const Fact **assumed,
+                            const Origin *via);
 
 #endif

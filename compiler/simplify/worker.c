@@ -140,6 +140,7 @@ static Code *new_worker(Unit *unit, const Code *code)
     worker->summary = code->summary;
     worker->summary.retained_params = UINT64_MAX;
     worker->via = code->via;
+    worker->maker = code->maker;
     worker->use_count = code->use_count;
     worker->decisions = code->decisions;
     worker->was_inlined = code->was_inlined;
