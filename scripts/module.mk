@@ -36,5 +36,5 @@ dist:
 	@mkdir -p $(BUILD)
 	tar --create --gzip --file $(BUILD)/inlay-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
 	    --exclude=_build --exclude=_inlay --transform 's|^|inlay-$(VERSION)/|S' \
-	    GNUmakefile README.md .ci .clang-format .clang-tidy .gitignore docs $(FOLDERS)
+	    GNUmakefile README.md .ci .clang-format .clang-tidy .gitignore docs $(wildcard $(FOLDERS))
 	@echo $(BUILD)/inlay-$(VERSION).tar.gz

@@ -54,7 +54,7 @@ sed -n 's/^let ocaml_version = "\(.*\)".*/\1/p' sys.ml >"$library/VERSION"
 touch "$library/Makefile.config" # dune insists on one
 
 # Every unit opens Stdlib, and generated code calls the internal units, without naming them.
-order=$("$inlayc" -depend -sort -no-alias-deps stdlib.ml camlinternal*.ml *.mli *.ml | tr ' ' '\n' | awk '!seen[$0]++')
+order=$("$inlayc" -depend -sort stdlib.ml camlinternal*.ml *.mli *.ml | tr ' ' '\n' | awk '!seen[$0]++')
 for file in $order; do compile "$file"; done
 "$inlayc" -a "${units[@]}" -o "$library/stdlib.cmxa"
 for unit in "${units[@]}"; do rm "${unit%.cmx}.o"; done

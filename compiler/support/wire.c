@@ -1,5 +1,6 @@
 #include "compiler/support/wire.h"
 
+#include "compiler/support/advice.h"
 #include "compiler/support/hash.h"
 
 #include <errno.h>
@@ -176,7 +177,8 @@ static Header check_header(const WireReader *reader, Bytes contents)
     memcpy(&header, contents.data,
            contents.length < sizeof header ? contents.length : sizeof header);
     if (memcmp(header.magic, "Caml1999", sizeof header.magic) == 0)
-        refuse(file, "OCaml's own compiler wrote it; compile its source with inlayc");
+        refuse(file, "OCaml's own compiler wrote it; compile its source with "
+                     "inlayc.\nHint: " ADVICE_USE_SOURCES);
     if (memcmp(header.magic, expected.magic, sizeof header.magic) != 0)
         refuse(file, "inlayc did not write it");
     if (contents.length < sizeof header)

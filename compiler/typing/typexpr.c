@@ -419,6 +419,10 @@ static void join(Typer *typer, Env *env, NamedVariable *used, UnknownVariable un
 {
     VariableScope *scope = &typer->variables;
     for (; used != NULL; used = used->next) {
+        /* An alias for a type that cannot leave this annotation is private to it. */
+        if (type_repr(used->type)->kind != TYPE_VAR &&
+            !type_can_unify(typer, env, used->type, type_new(typer, TYPE_VAR, scope->level)))
+            continue;
         NamedVariable *known = variable_find(scope->named, used->name);
         if (known == NULL && unknown == UNKNOWN_STAYS)
             continue;

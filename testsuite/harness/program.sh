@@ -32,7 +32,7 @@ read_directives() {
         'signature: '*) signature+=("$value") ;;
         ?(no\ )@(decision|ir\ +([^ :])|assembly\ +([^ :]))?(\ -O+([^ :])):\ *) claims+=("${text//line=here/line=$line}") ;;
         esac
-    done < <(grep -naoP '\(\* [a-z].*? \*\)' "$TEST" | tr -d '\r')
+    done < <(grep -naoP '\(\* [a-z].*? \*\)' "$TEST" || true)
 }
 
 compile() { exits "$1" inlayc -dcheck "${flags[@]}" "${sources[@]##*/}" "$name" "${@:2}"; }

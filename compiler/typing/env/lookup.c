@@ -1,4 +1,5 @@
 /* Resolving the names of the source. */
+#include "compiler/support/advice.h"
 #include "compiler/typing/env/binding.h"
 #include "compiler/typing/interface/units.h"
 #include "compiler/typing/modules/include.h"
@@ -290,7 +291,9 @@ _Noreturn void env_fail_unbound(Typer *typer, Env *env, Namespace space, const A
         for (const Opened *opened = env->opened; opened != NULL; opened = opened->earlier)
             suggest_members(typer, &speller, space, opened->components);
     }
+    const char *text = print_name(typer, name);
+    const char *advice = space == NAMESPACE_MODULE ? advice_for_missing(text) : "";
     diag_fail(typer->diag, name->loc, "Unbound %s %s%s",
-              space == NAMESPACE_TYPE ? "type constructor" : namespace_text(space),
-              print_name(typer, name), speller_hint(typer, &speller));
+              space == NAMESPACE_TYPE ? "type constructor" : namespace_text(space), text,
+              *advice != '\0' ? advice : speller_hint(typer, &speller));
 }

@@ -1,0 +1,1 @@
+val value : Syntax.Ast.t -> int

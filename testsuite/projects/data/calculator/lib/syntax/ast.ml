@@ -1,0 +1,1 @@
+type t = Number of int | Add of t * t | Gcd of t * t
