@@ -178,7 +178,7 @@ static Type *copy_type(void *context, Type *type)
     type_map_children(typer, type, copy, copy_type, copier);
     if (type->kind == TYPE_FIELD && type->level == GENERIC_LEVEL)
         renew_presence(copier, copy);
-    if (type->kind == TYPE_VARIANT && copier->forget)
+    if (type->kind == TYPE_VARIANT && copier->opens_rows)
         open_undecided_row(typer, copy);
     return copy;
 }

@@ -27,7 +27,8 @@ typedef struct {
     int32_t level;
     bool keep_names; /* of variables */
     bool structure;  /* copy what is not generic too, apart from variables */
-    bool forget;     /* with `structure`: take new variables, and open undecided variants */
+    bool forget;     /* with `structure`: take new variables */
+    bool opens_rows; /* leave out the tags that are merely allowed */
     Map shared;      /* the copies of private methods' presences, and of rows by their variable */
 } Copier;
 

@@ -14,6 +14,7 @@ typedef enum {
     MISMATCH_MODE,          /* one arrow is local where the other is global */
     MISMATCH_TAG_MISSING,   /* a side does not allow the tag `name` */
     MISMATCH_TAG_TYPES,     /* the types of tag `name` differ */
+    MISMATCH_TAG_HASH,      /* a side has another tag with the hash of `name` */
     MISMATCH_NO_COMMON_TAG, /* two variants have no tag in common */
     MISMATCH_FIXED_ROW,
     MISMATCH_METHOD_MISSING, /* a side has no method `name` */

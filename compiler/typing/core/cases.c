@@ -36,6 +36,13 @@ static bool hides_tags(const Matching *matching, Type *scrutinee)
     return search.found;
 }
 
+static Type *without_allowed_tags(Typer *typer, Type *type)
+{
+    Copier copier = copier_begin(typer);
+    copier.structure = copier.forget = copier.opens_rows = true;
+    return copier_copy(&copier, type);
+}
+
 static void check_pattern_of(Matching *matching, PatternChecker *checker, uint32_t index,
                              const Expected *subject)
 {
@@ -70,7 +77,7 @@ void matching_begin(Matching *matching, const Expected *subject)
 
     Expected seen = *subject;
     Type *whole = matching->scrutinee = type_instance(typer, subject->type);
-    seen.type = hides_tags(matching, whole) ? type_forget(typer, whole) : whole;
+    seen.type = hides_tags(matching, whole) ? without_allowed_tags(typer, whole) : whole;
     for (uint32_t i = 0; i < count; i++)
         check_pattern_of(matching, &checker, i, &seen);
     checker.env = matching->env;

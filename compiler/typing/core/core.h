@@ -92,8 +92,6 @@ Type *type_for_use(Typer *typer, Env *env, Type *type);
 Type *type_for_expecting(Typer *typer, Env *env, Type *type);
 /* The same copy, wherever it is. */
 Type *type_duplicate(Typer *typer, Type *type, int32_t level);
-/* A copy with new variables, and without the tags that are merely allowed. */
-Type *type_forget(Typer *typer, Type *type);
 /* A new abstract type that can receive equations. */
 Type *type_new_abstract(Typer *typer, Env **env, const Symbol *name, int32_t scope);
 

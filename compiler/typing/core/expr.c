@@ -14,13 +14,6 @@ Type *type_duplicate(Typer *typer, Type *type, int32_t level)
     return copier_copy(&copier, type);
 }
 
-Type *type_forget(Typer *typer, Type *type)
-{
-    Copier copier = copier_begin(typer);
-    copier.structure = copier.forget = true;
-    return copier_copy(&copier, type);
-}
-
 Type *type_for_use(Typer *typer, Env *env, Type *type)
 {
     return env_has_equations(env) ? type_duplicate(typer, type, typer->levels.current)

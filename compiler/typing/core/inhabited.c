@@ -105,13 +105,14 @@ static bool solve_tag(Typer *typer, Env *env, const Goal *goal)
 {
     Type *type = type_expand_head(typer, env, goal->type);
     const TypedPattern *pattern = goal->pattern;
-    const RowField *field = type->kind == TYPE_VARIANT && pattern->variant.tag != NULL
-                                ? row_find(row_repr(typer, type), pattern->variant.tag)
-                                : NULL;
-    if (field == NULL || field->kind != ROW_FIELD_PRESENT || field->argument == NULL)
+    const RowField *field =
+        type->kind == TYPE_VARIANT ? row_find(row_repr(typer, type), pattern->variant.tag) : NULL;
+    Type *argument = NULL;
+    if (field != NULL)
+        argument = field->conjuncts.count > 0 ? field->conjuncts.items[0] : field->argument;
+    if (argument == NULL)
         return solve(typer, env, goal->next);
-    return solve_parts(typer, env, goal, &pattern->variant.argument,
-                       types_one(typer, field->argument));
+    return solve_parts(typer, env, goal, &pattern->variant.argument, types_one(typer, argument));
 }
 
 static bool solve_container(Typer *typer, Env *env, const Goal *goal, PredefType container,
@@ -153,9 +154,7 @@ static bool solve(Typer *typer, Env *env, const Goal *goals)
     case TYPED_PATTERN_LAZY:
         return solve_container(typer, env, goals, PREDEF_LAZY, &pattern->inner, 1);
     case TYPED_PATTERN_CONSTRUCT:
-        /* An extension that the match does not know has no type to check. */
-        if (pattern->construct.constructor->result == NULL)
-            return solve(typer, env, goals->next);
+
         return solve_construct(typer, env, goals, pattern->construct.constructor,
                                pattern->construct.arguments.items);
     case TYPED_PATTERN_VARIANT:
@@ -171,7 +170,9 @@ bool pattern_is_inhabited(Typer *typer, Env *env, Type *scrutinee, const TypedPa
 {
     Levels outer = level_enter(typer);
     Snapshot snapshot = trail_snapshot(typer);
-    Goal goal = { candidate, type_forget(typer, scrutinee), thorough ? SPLITTING_FUEL : 0, NULL };
+    Copier copier = copier_begin(typer);
+    copier.structure = copier.forget = true;
+    Goal goal = { candidate, copier_copy(&copier, scrutinee), thorough ? SPLITTING_FUEL : 0, NULL };
     bool solved = solve(typer, env, &goal);
     trail_rollback(typer, snapshot);
     level_leave(typer, outer);

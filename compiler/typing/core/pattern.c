@@ -171,6 +171,15 @@ static TypedPattern *check_lazy_pattern(PatternChecker *checker, const AstPatter
     return pattern;
 }
 
+/* Or-patterns, annotations and opens let `exception` through, if it is allowed around them. */
+static TypedCase check_part(PatternChecker *checker, const AstPattern *syntax,
+                            const Expected *subject, bool allows_exceptions)
+{
+    if (allows_exceptions)
+        return pattern_check_case(checker, syntax, subject);
+    return (TypedCase){ .pattern = pattern_check(checker, syntax, subject) };
+}
+
 /* What one alternative learns about types holds within it only. */
 static TypedCase check_alternative(PatternChecker *checker, const AstPattern *syntax,
                                    const Expected *subject, bool allows_exceptions)
@@ -181,9 +190,7 @@ static TypedCase check_alternative(PatternChecker *checker, const AstPattern *sy
     uint32_t first = checker->variables.count;
     Levels outer = level_enter(typer);
     checker->scope = typer->levels.current;
-    TypedCase alternative = allows_exceptions
-                                ? pattern_check_case(checker, syntax, subject)
-                                : (TypedCase){ .pattern = pattern_check(checker, syntax, subject) };
+    TypedCase alternative = check_part(checker, syntax, subject, allows_exceptions);
     level_leave(typer, outer);
     for (uint32_t i = first; i < checker->variables.count; i++) {
         const PatternVariable *variable = &checker->variables.items[i];
@@ -214,12 +221,6 @@ static TypedCase check_alternatives(PatternChecker *checker, const AstPattern *s
     return both;
 }
 
-static TypedPattern *check_or(PatternChecker *checker, const AstPattern *syntax,
-                              const Expected *subject)
-{
-    return check_alternatives(checker, syntax, subject, false).pattern;
-}
-
 Type *pattern_annotate(PatternChecker *checker, const AstType *syntax, Loc loc,
                        const Expected *expected)
 {
@@ -232,8 +233,8 @@ Type *pattern_annotate(PatternChecker *checker, const AstType *syntax, Loc loc,
     return annotation.type;
 }
 
-static TypedPattern *check_annotated(PatternChecker *checker, const AstPattern *syntax,
-                                     const Expected *subject)
+static TypedCase check_annotated(PatternChecker *checker, const AstPattern *syntax,
+                                 const Expected *subject, bool allows_exceptions)
 {
     Typer *typer = checker->typer;
     Expected inner = *subject;
@@ -244,22 +245,24 @@ static TypedPattern *check_annotated(PatternChecker *checker, const AstPattern *
         level_leave(typer, outer);
         type_generalize(typer, inner.type);
     }
-    TypedPattern *pattern = pattern_check(checker, syntax->constraint.pattern, &inner);
-    pattern->type = inner.type;
-    pattern->is_annotated = true;
-    return pattern;
+    TypedCase typed = check_part(checker, syntax->constraint.pattern, &inner, allows_exceptions);
+    if (typed.pattern != NULL) {
+        typed.pattern->type = inner.type;
+        typed.pattern->is_annotated = true;
+    }
+    return typed;
 }
 
-static TypedPattern *check_opened(PatternChecker *checker, const AstPattern *syntax,
-                                  const Expected *subject)
+static TypedCase check_opened(PatternChecker *checker, const AstPattern *syntax,
+                              const Expected *subject, bool allows_exceptions)
 {
     Typer *typer = checker->typer;
     Env *outer = checker->env;
     Path *module = env_lookup_module(typer, outer, syntax->open.path);
     checker->env = env_open(typer, outer, module, syntax->open.path->loc, NULL);
-    TypedPattern *pattern = pattern_check(checker, syntax->open.pattern, subject);
+    TypedCase typed = check_part(checker, syntax->open.pattern, subject, allows_exceptions);
     checker->env = env_close(typer, checker->env);
-    return pattern;
+    return typed;
 }
 
 TypedPattern *pattern_check(PatternChecker *checker, const AstPattern *syntax,
@@ -290,15 +293,15 @@ TypedPattern *pattern_check(PatternChecker *checker, const AstPattern *syntax,
     case AST_PATTERN_RECORD:
         return pattern_record(checker, syntax, subject);
     case AST_PATTERN_OR:
-        return check_or(checker, syntax, subject);
+        return check_alternatives(checker, syntax, subject, false).pattern;
     case AST_PATTERN_CONSTRAINT:
-        return check_annotated(checker, syntax, subject);
+        return check_annotated(checker, syntax, subject, false).pattern;
     case AST_PATTERN_TYPE:
         return pattern_type_tags(checker, syntax, subject);
     case AST_PATTERN_LAZY:
         return check_lazy_pattern(checker, syntax, subject);
     case AST_PATTERN_OPEN:
-        return check_opened(checker, syntax, subject);
+        return check_opened(checker, syntax, subject, false).pattern;
     case AST_PATTERN_EXCEPTION:
         diag_fail(checker->typer->diag, syntax->loc,
                   "Exception patterns are not allowed in this position.");
@@ -314,6 +317,10 @@ TypedCase pattern_check_case(PatternChecker *checker, const AstPattern *syntax,
     Typer *typer = checker->typer;
     if (syntax->kind == AST_PATTERN_OR)
         return check_alternatives(checker, syntax, subject, true);
+    if (syntax->kind == AST_PATTERN_CONSTRAINT)
+        return check_annotated(checker, syntax, subject, true);
+    if (syntax->kind == AST_PATTERN_OPEN)
+        return check_opened(checker, syntax, subject, true);
     if (syntax->kind != AST_PATTERN_EXCEPTION)
         return (TypedCase){ .pattern = pattern_check(checker, syntax, subject) };
     Expected raised = { .type = predef_type(typer, PREDEF_EXN),

@@ -52,6 +52,7 @@ typedef struct {
 } Union;
 
 static void add_alternative(PatternChecker *checker, Union *all, const TypedPattern *pattern);
+
 static Type *rebuild_alternatives(PatternChecker *checker, const TypedPattern *pattern)
 {
     Typer *typer = checker->typer;

@@ -62,6 +62,9 @@ static const char *explain(const Reporter *reporter, const Mismatch *mismatch)
         return arena_format(arena, "\nThe %s variant type does not allow tag(s) `%s", side, name);
     case MISMATCH_TAG_TYPES:
         return arena_format(arena, "\nTypes for tag `%s are incompatible", name);
+    case MISMATCH_TAG_HASH:
+        return arena_format(
+            arena, "\nA tag of the %s type has the same hash value as `%s; rename one", side, name);
     case MISMATCH_NO_COMMON_TAG:
         return "\nThese two variant types have no intersection";
     case MISMATCH_FIXED_ROW:

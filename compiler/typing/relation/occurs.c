@@ -33,15 +33,35 @@ static bool lower_node(Relation *relation, Type *type, int32_t level)
     return descent.held;
 }
 
+/* An abbreviation that ignores an argument must not keep that from being generalised. */
+static bool would_lower_phantom(Relation *relation, const Type *type, int32_t level)
+{
+    const TypeDecl *decl = NULL;
+    for (uint32_t i = 0; i < type->constr.arguments.count; i++) {
+        if (type_repr(type->constr.arguments.items[i])->level <= level)
+            continue;
+        if (decl == NULL)
+            decl = env_find_type(relation->typer, relation->env, type->constr.path);
+        if (decl == NULL || decl->manifest == NULL || decl->kind != DECL_ABSTRACT ||
+            decl->is_private)
+            return false;
+        if (decl->variance[i] == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool lower_constr(Relation *relation, Type *type, int32_t level)
 {
     Path *path = type->constr.path;
     bool in_scope = path->scope <= level;
-    if (in_scope && lower_node(relation, type, level))
+    bool is_phantom = would_lower_phantom(relation, type, level);
+    if (in_scope && !is_phantom && lower_node(relation, type, level))
         return true;
     Type *expansion = type_expand_once(relation->typer, relation->env, type, false);
     if (expansion == NULL)
-        return in_scope ? false : fail_with(relation, MISMATCH_ESCAPE, type, path);
+        return in_scope ? is_phantom && lower_node(relation, type, level)
+                        : fail_with(relation, MISMATCH_ESCAPE, type, path);
     TypeDecl *decl = env_find_type(relation->typer, relation->env, path);
     if (decl != NULL && decl->expansion_scope > level && in_scope)
         return false;

@@ -55,7 +55,8 @@ static bool extend(RowUnifier *unifier, int side, Row joint)
     const Row *row = unifier->rows[side];
     joint.entries = unifier->pairing.only[!side];
     if (joint.closed)
-        joint.entries = row_entries_possible(typer, joint.entries, row->closed);
+        joint.entries =
+            row_entries_possible(typer, joint.entries, row->closed && !unifier->fixed[!side]);
     if (joint.entries.count > 0 && (row->closed || unifier->fixed[side]))
         return relation_fail_on(relation, MISMATCH_TAG_MISSING, joint.entries.items[0].tag,
                                 side == 0);
@@ -165,6 +166,27 @@ static bool unify_tag(RowUnifier *unifier, const Symbol *tag, RowField *a, RowFi
     return unify(relation, a->argument, b->argument);
 }
 
+/* Tags are told apart by their hashes at run time. */
+static bool hashes_differ(const RowUnifier *unifier)
+{
+    const RowEntries *only = unifier->pairing.only;
+    if (only[0].count == 0 || only[1].count == 0)
+        return true;
+    Relation *relation = unifier->relation;
+    int fewer = only[1].count < only[0].count;
+    Map tags = { 0 };
+    for (uint32_t i = 0; i < only[fewer].count; i++) {
+        const Symbol *tag = only[fewer].items[i].tag;
+        map_put(relation->typer->arena, &tags, (uint64_t)tag_hash(tag) << 1 | 1, tag);
+    }
+    for (uint32_t i = 0; i < only[!fewer].count; i++) {
+        const Symbol *tag = only[!fewer].items[i].tag;
+        if (map_get(&tags, (uint64_t)tag_hash(tag) << 1 | 1) != NULL)
+            return relation_fail_on(relation, MISMATCH_TAG_HASH, tag, fewer == 0);
+    }
+    return true;
+}
+
 static Type *joint_variable(const RowUnifier *unifier)
 {
     Type *const *more = unifier->more;
@@ -198,6 +220,8 @@ bool unify_rows(Relation *relation, const Row *a, const Row *b)
     if (unifier.more[0] == unifier.more[1] && unifier.more[0]->kind != TYPE_NIL)
         return true;
     unifier.pairing = rows_pair(typer, a, b);
+    if (!hashes_differ(&unifier))
+        return false;
     Row joint = {
         .more = joint_variable(&unifier),
         .closed = a->closed || b->closed,
