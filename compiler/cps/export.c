@@ -158,6 +158,7 @@ static void write_code(CmxWriter *writer, const Code *code)
     put_reference(writer, ENTRY_DEFINITION, code->definition);
     const Site *loop = code->loop_site;
     put_reference(writer, ENTRY_ORIGIN, loop ? origin_of(writer->unit->sites, loop, NULL) : NULL);
+    put_reference(writer, ENTRY_ORIGIN, code->partial_site);
     cmx_put_shape(writer, code->result_shape);
     put_group_identity(writer, code->group);
     cmx_put_fact(writer, code->summary.result);

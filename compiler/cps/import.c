@@ -301,6 +301,7 @@ static const void *read_code(CmxReader *reader, Import home)
     code->definition = cmx_get_definition(reader);
     const Origin *loop = cmx_origin(reader, wire_get_uint(wire));
     code->loop_site = loop != NULL ? loop->site : NULL;
+    code->partial_site = cmx_origin(reader, wire_get_uint(wire));
     code->result_shape = cmx_get_shape(reader);
     code->group = cmx_get_group(reader);
     code->summary.result = cmx_get_fact(reader);

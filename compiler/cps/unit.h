@@ -117,7 +117,8 @@ typedef struct {
 struct Code {
     const Symbol *name; /* as people write it */
     const Definition *definition;
-    const Site *loop_site; /* of a recursive function */
+    const Site *loop_site;      /* of a recursive function */
+    const Origin *partial_site; /* of a partial application's stub: for the call that it makes */
     CodeRole role;
     CodeState state;
     FunctionAttributes attributes;

@@ -27,8 +27,12 @@ static void write_stub(Unit *unit, Code *stub, Code *callee, Atom *const *held, 
             load.imm++;
         }
     }
-    for (uint32_t i = 0; i < stub->param_count; i++)
-        operands[count + i] = builder.body->params[i] = builder_var(&builder, KIND_VALUE, 0, 0);
+    const Body *full = code_body(unit, callee);
+    for (uint32_t i = 0; i < stub->param_count; i++) {
+        const Atom *model = full != NULL ? full->params[count - 1 + i] : &(Atom){ 0 };
+        operands[count + i] = builder.body->params[i] =
+            builder_var(&builder, KIND_VALUE, model->shape, model->name);
+    }
 
     Inliner inliner;
     inliner_start(&inliner, &builder, PASS_CLOSURE_CONVERSION);
@@ -80,6 +84,8 @@ Atom *partial_apply(Inliner *inliner, const Call *call, Code *callee)
     stub->name = callee->name;
     stub->role = ROLE_WRAPPER;
     stub->attributes.is_stub = true;
+    if (call->origin != NULL)
+        stub->partial_site = origin_of(unit->sites, call->origin->site, call->origin);
     stub->result_shape = callee->result_shape;
     write_stub(unit, stub, callee, held, count, call->loc);
 
@@ -95,4 +101,23 @@ Atom *partial_apply(Inliner *inliner, const Call *call, Code *callee)
     };
     builder_record(builder, &let, OUTCOME_REMOVED, REASON_UNUSED);
     return builder_let(builder, &let, KIND_VALUE, NULL);
+}
+
+bool partial_promote(Unit *unit, Code *stub)
+{
+    Let *call = stub->body->conts.items[0]->last;
+    if (stub->partial_site == NULL || call == NULL || call->op != OP_CALL)
+        return false;
+    bool gains = false;
+    for (uint32_t i = 1; i < call->arg_count && i <= 64; i++)
+        gains |= (call->callee->summary.called_params >> (i - 1) & 1) &&
+                 fact_has_function(unit, fact_of(unit, call->args[i]));
+    if (!gains)
+        return false;
+    call->origin = stub->partial_site;
+    call->loc = &call->origin->site->loc;
+    stub->partial_site = NULL;
+    stub->role = ROLE_FUNCTION;
+    stub->attributes.is_stub = false;
+    return true;
 }

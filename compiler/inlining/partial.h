@@ -7,4 +7,9 @@
 /* Returns the closure. `call` has fewer arguments than `callee` has parameters. */
 Atom *partial_apply(Inliner *inliner, const Call *call, Code *callee);
 
+/* A stub that holds a known function for its callee to call is worth a body of its own. This
+ * makes such a stub, once simplified, an ordinary function whose call is a site to be decided.
+ * Returns whether it did. */
+bool partial_promote(Unit *unit, Code *stub);
+
 #endif

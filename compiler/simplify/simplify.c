@@ -5,6 +5,7 @@
 #include "compiler/cps/cleanup.h"
 #include "compiler/cps/reach.h"
 #include "compiler/inlining/copy.h"
+#include "compiler/inlining/partial.h"
 #include "compiler/inlining/summary.h"
 #include "compiler/simplify/slots.h"
 #include "compiler/simplify/transforms.h"
@@ -153,6 +154,8 @@ static const Body *inherit_body(Unit *unit, Code *code)
     code->role = parent->role;
     code->attributes = parent->attributes;
     code->loop_site = parent->loop_site;
+    if (parent->partial_site != NULL)
+        code->partial_site = origin_through(unit->sites, parent->partial_site, code->via);
     code->size_before = parent->summary.size;
     return code_body(unit, parent);
 }
@@ -172,6 +175,8 @@ static void simplify_code(Unit *unit, Code *code)
     inliner_start(&s.inliner, &s.builder, PASS_SIMPLIFY);
     s.inliner.prepare = prepare_callee;
     settle(&s, source, via);
+    if (partial_promote(unit, code))
+        settle(&s, code->body, NULL);
     Code *worker = worker_split(unit, s.arena, code);
     if (worker != NULL) {
         s.code = worker;
