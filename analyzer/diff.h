@@ -47,6 +47,7 @@ typedef struct {
     Effect effect;
     bool is_consequence; /* its flips are beneath others */
     Flips flips;
+    const Flip *leader; /* the one whose story is told */
     Figure count;
 } FlipGroup;
 

@@ -32,17 +32,28 @@ static Words split_words(Arena *arena, Bytes line)
     return words;
 }
 
-/* Leaves out the number of a fresh name (x/12) or of a label (.L12). */
-static uint64_t word_key(Bytes line, WordSpan word)
+/* The length of a fresh name (x/12, %12, k12) or a label (.L12) without its number; else 0. */
+static size_t fresh_stem(Bytes line, WordSpan word)
 {
     const char *text = line.data + word.start;
     size_t stem = word.length;
     while (stem > 0 && isdigit((uint8_t)text[stem - 1]))
         stem--;
-    bool is_label = stem >= 2 && text[0] == '.' && text[1] == 'L';
-    if (stem > 1 && text[stem - 1] == '/')
-        return hash_bytes(0, text, stem - 1);
-    return hash_bytes(0, text, is_label ? 2 : word.length);
+    if (stem >= 2 && text[0] == '.' && text[1] == 'L')
+        return 2;
+    bool is_fresh = stem > 1 ? text[stem - 1] == '/' : stem == 1 && (*text == '%' || *text == 'k');
+    return is_fresh && stem < word.length ? stem - (stem > 1) : 0;
+}
+
+static uint64_t whole_key(Bytes line, WordSpan word)
+{
+    return hash_bytes(0, line.data + word.start, word.length) | 1;
+}
+
+static uint64_t word_key(Bytes line, WordSpan word)
+{
+    size_t stem = fresh_stem(line, word);
+    return whole_key(line, (WordSpan){ word.start, stem > 0 ? (uint32_t)stem : word.length });
 }
 
 static size_t indentation(Bytes line)
@@ -109,8 +120,27 @@ static void mark_word(Arena *arena, IrLine *line, WordSpan word)
         vec_push(arena, &line->changed, word);
 }
 
-static IrRow changed_row(Arena *arena, IrLine left, IrLine right)
+typedef struct {
+    Arena *arena;
+    IrDiff diff;
+    Map new_names, old_names; /* the renumbering of fresh names, each way, as far as it is seen */
+} Differ;
+
+/* Words with equal keys are one if the renumbering so far allows it, which they then extend. */
+static bool correspond(Differ *d, uint64_t old_name, uint64_t new_name)
 {
+    void *known = map_get(&d->new_names, old_name);
+    if (known != NULL || map_get(&d->old_names, new_name) != NULL)
+        return (uintptr_t)known == new_name;
+    map_put(d->arena, &d->new_names, old_name, (void *)(uintptr_t)new_name);
+    map_put(d->arena, &d->old_names, new_name, (void *)(uintptr_t)old_name);
+    return true;
+}
+
+/* Only lines that are alike but for their numbers tell of the renumbering. */
+static void add_pair(Differ *d, IrLine left, IrLine right, bool are_alike)
+{
+    Arena *arena = d->arena;
     Words old_words = split_words(arena, left.text), new_words = split_words(arena, right.text);
     Keys old_keys = word_keys(arena, left.text, &old_words);
     Keys new_keys = word_keys(arena, right.text, &new_words);
@@ -118,7 +148,10 @@ static IrRow changed_row(Arena *arena, IrLine left, IrLine right)
     uint32_t next = 0;
     for (uint32_t i = 0; i <= old_words.count; i++) {
         uint32_t partner = i < old_words.count ? partners[i] : new_words.count;
-        if (partner == UNALIGNED) {
+        if (partner == UNALIGNED ||
+            (are_alike && i < old_words.count &&
+             !correspond(d, whole_key(left.text, old_words.items[i]),
+                         whole_key(right.text, new_words.items[partner])))) {
             mark_word(arena, &left, old_words.items[i]);
             continue;
         }
@@ -126,20 +159,21 @@ static IrRow changed_row(Arena *arena, IrLine left, IrLine right)
             mark_word(arena, &right, new_words.items[next]);
         next++;
     }
-    return (IrRow){ ROW_CHANGED, left, right };
+    bool is_same = left.changed.count + right.changed.count == 0;
+    vec_push(arena, &d->diff.rows, (IrRow){ is_same ? ROW_SAME : ROW_CHANGED, left, right });
 }
 
 /* Lines that replace each other are paired in order. */
-static void add_gap(Arena *arena, IrDiff *diff, const IrLine *left, uint32_t left_count,
-                    const IrLine *right, uint32_t right_count)
+static void add_gap(Differ *d, const IrLine *left, uint32_t left_count, const IrLine *right,
+                    uint32_t right_count)
 {
     for (uint32_t i = 0; i < left_count || i < right_count; i++) {
         if (i >= right_count)
-            vec_push(arena, &diff->rows, (IrRow){ ROW_REMOVED, .left = left[i] });
+            vec_push(d->arena, &d->diff.rows, (IrRow){ ROW_REMOVED, .left = left[i] });
         else if (i >= left_count)
-            vec_push(arena, &diff->rows, (IrRow){ ROW_ADDED, .right = right[i] });
+            vec_push(d->arena, &d->diff.rows, (IrRow){ ROW_ADDED, .right = right[i] });
         else
-            vec_push(arena, &diff->rows, changed_row(arena, left[i], right[i]));
+            add_pair(d, left[i], right[i], false);
     }
 }
 
@@ -161,22 +195,21 @@ IrDiff ir_diff(Arena *arena, Bytes left, Bytes right, uint32_t context)
 {
     Listing old = read_listing(arena, left), new = read_listing(arena, right);
     const uint32_t *partners = align_keys(arena, &old.keys, &new.keys);
-    IrDiff diff = { 0 };
+    Differ d = { .arena = arena };
     uint32_t old_gap = 0, new_gap = 0;
     for (uint32_t i = 0; i <= old.lines.count; i++) {
         uint32_t j = i < old.lines.count ? partners[i] : new.lines.count;
         if (j == UNALIGNED)
             continue;
-        add_gap(arena, &diff, i > old_gap ? &old.lines.items[old_gap] : NULL, i - old_gap,
+        add_gap(&d, i > old_gap ? &old.lines.items[old_gap] : NULL, i - old_gap,
                 j > new_gap ? &new.lines.items[new_gap] : NULL, j - new_gap);
         if (i < old.lines.count)
-            vec_push(arena, &diff.rows,
-                     (IrRow){ ROW_SAME, old.lines.items[i], new.lines.items[j] });
+            add_pair(&d, old.lines.items[i], new.lines.items[j], true);
         old_gap = i + 1;
         new_gap = j + 1;
     }
-    find_hunks(arena, &diff, context);
-    return diff;
+    find_hunks(arena, &d.diff, context);
+    return d.diff;
 }
 
 const Stage *function_stage(Function *function, const char *name)

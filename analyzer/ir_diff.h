@@ -1,5 +1,5 @@
 /* Two texts of IR, aligned line by line and word by word. Lines that differ only in their
- * indentation, or in the numbers of fresh names and labels, count as equal. */
+ * indentation, or by a renumbering of fresh names and labels, count as equal. */
 #ifndef INLAY_IR_DIFF_H
 #define INLAY_IR_DIFF_H
 #include "analyzer/model.h"

@@ -96,8 +96,8 @@ struct Site {
     const Symbol *owner; /* the name of the definition whose source holds it */
     uint32_t ordinal;    /* tells it from the owner's other sites of its kind */
     Loc loc;
-    Site *via;        /* the inlined or specialised call that brought it here, or NULL */
-    Site *root;       /* the outermost call of its chain, or itself */
+    Site *via;  /* the inlined or specialised call, or loop nest, that brought it here, or NULL */
+    Site *root; /* the outermost call of its chain, or itself */
     uint32_t depth;   /* the length of that chain */
     Function *caller; /* the code that holds it */
     VEC(Decision *) history;

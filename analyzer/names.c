@@ -181,7 +181,7 @@ static bool take_number(char *text, uint32_t *number)
 
 typedef struct {
     uint64_t id;
-    const Symbol *function;
+    const Symbol *unit, *function;
     const char *file;
     uint32_t line, column;
     bool has_column;
@@ -191,8 +191,13 @@ static SiteQuery parse_query(Build *build, const char *text)
 {
     SiteQuery query = { 0 };
     char *file = arena_format(&build->analyzer->arena, "%s", text);
-    if (parse_id(text, &query.id))
+    if (parse_id(text, &query.id)) {
+        const char *separator = strrchr(text, ID_SEPARATOR);
+        query.unit = separator
+                         ? symbol_intern(build->analyzer->symbols, text, (size_t)(separator - text))
+                         : NULL;
         return query;
+    }
     if (!take_number(file, &query.line))
         return (SiteQuery){ .function = select_name(build, NULL, text) };
     query.column = query.line;
@@ -206,7 +211,7 @@ static bool query_accepts(const SiteQuery *query, const Site *site)
     if (query->function != NULL)
         return site->kind != SITE_ALLOC && site->final->function == query->function;
     if (query->file == NULL)
-        return site->id == query->id;
+        return site->id == query->id && (query->unit == NULL || query->unit == site->unit->id);
     const Loc *loc = &site->loc;
     return loc->file != NULL && loc->line == query->line &&
            (!query->has_column || loc->column == query->column) &&

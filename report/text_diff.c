@@ -85,7 +85,7 @@ static void print_group(Printer *p, const FlipGroup *group)
     terminal_newline(terminal);
     if (group->is_consequence && !p->in_full)
         return;
-    const Flip *first = group->flips.items[0];
+    const Flip *first = group->leader;
     if (first->steps.count > 1 && !group->is_consequence)
         print_chain(p, &first->steps);
     Table table = TABLE_OF(p->arena, place_columns, 7);
@@ -151,13 +151,18 @@ static void print_near_flips(Printer *p, const Diff *diff)
     print_rest(p, 3, diff->near_flips.count, ROWS_SHOWN, "more site");
 }
 
-/* By default, only the sites that cost something at run time, and only the added ones. */
-static void print_lone_sites(Printer *p, const Sites *sites, const char *heading, bool lists_costly)
+/* By default, only added sites that cost something: those that ran or, with no profile and no flip
+ * to look at, those in the source as written. */
+static void print_lone_sites(Printer *p, const Sites *sites, const char *heading,
+                             bool lists_counted, bool lists_uncounted)
 {
     Sites listed = { 0 };
     for (uint32_t i = 0; i < sites->count; i++) {
-        const Decision *final = sites->items[i]->final;
-        if (p->in_full || (lists_costly && outcome_is_miss(final->outcome) && !final->eliminated))
+        const Site *site = sites->items[i];
+        const Decision *final = site->final;
+        bool is_notable = is_known(site->count) ? lists_counted && site->count > 0
+                                                : lists_uncounted && site->via == NULL;
+        if (p->in_full || (is_notable && outcome_is_miss(final->outcome) && !final->eliminated))
             vec_push(p->arena, &listed, sites->items[i]);
     }
     p->was_abridged |= listed.count < sites->count;
@@ -212,16 +217,17 @@ void text_diff(Terminal *terminal, const Diff *diff, bool in_full)
     if (diff->edits.count > 0 && (diff->flips.count == 0 || in_full))
         print_edits(&p, diff);
     print_lone_sites(&p, &diff->added, in_full ? "Added sites" : "Added calls and allocations",
-                     true);
-    print_lone_sites(&p, &diff->removed, "Removed sites", false);
+                     true, diff->flips.count == 0);
+    print_lone_sites(&p, &diff->removed, "Removed sites", false, false);
     bool has_next = diff->flips.count > 0 && !diff->after->is_detached;
     if (has_next || p.was_abridged)
         terminal_newline(terminal);
     if (has_next) {
         terminal_text(terminal, STYLE_FAINT, "Next: ");
-        terminal_verbatim(terminal, STYLE_FAINT,
-                          arena_format(p.arena, "inlay why %s %s", diff->after->path,
-                                       site_id(diff->flips.items[0]->after)));
+        terminal_verbatim(
+            terminal, STYLE_FAINT,
+            arena_format(p.arena, "inlay why %s %s", diff->after->path,
+                         site_id(diff->causes.items[0]->groups.items[0]->leader->after)));
         terminal_newline(terminal);
     }
     if (p.was_abridged)

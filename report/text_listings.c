@@ -38,8 +38,9 @@ static void add_site(Table *table, const Site *site, bool is_nested)
     table_add(table, final->eliminated ? STYLE_FAINT : style_of_outcome(final->outcome),
               outcome_key(final->outcome));
     table_add(table, STYLE_PLAIN,
-              final->eliminated ? arena_format(arena, "%s (dead)", final->reason->text)
-                                : final->reason->text);
+              final->eliminated && !decision_is(final, REASON_LOOP_JUMP)
+                  ? arena_format(arena, "%s (dead)", final->reason->text)
+                  : final->reason->text);
     table_add(table, STYLE_PLAIN, describe_figure(arena, final->size));
     table_add(table, STYLE_PLAIN, describe_change(arena, decision_margin(final)));
     table_add(table, STYLE_PLAIN,

@@ -91,7 +91,7 @@ static int compare_flips(const void *left, const void *right)
 static int compare_groups(const void *left, const void *right)
 {
     const FlipGroup *a = *(FlipGroup *const *)left, *b = *(FlipGroup *const *)right;
-    const Flip *first = a->flips.items[0], *second = b->flips.items[0];
+    const Flip *first = a->leader, *second = b->leader;
     int order = COMPARE(a->effect, b->effect);
     if (order == 0)
         order = COMPARE(a->is_consequence, b->is_consequence);
@@ -129,13 +129,27 @@ static void charge_bytes(Ranker *r, Cause *cause, const Definition *definition)
                                   figure_add(definition_bytes(after), -definition_bytes(before)));
 }
 
+/* The copies that repeat a flip are no further places. */
+static void word_group(Arena *arena, FlipGroup *group)
+{
+    uint32_t places = 0;
+    for (uint32_t i = group->flips.count; i-- > 0;)
+        if (group->flips.items[i]->parent == NULL) {
+            group->leader = group->flips.items[i];
+            places++;
+        }
+    if (places == 0)
+        group->leader = group->flips.items[0];
+    group->headline = flip_headline(arena, group->leader, places > 0 ? places : group->flips.count);
+    group->because = flip_because(arena, group->leader);
+}
+
 static void finish_cause(Ranker *r, Cause *cause)
 {
     for (uint32_t i = 0; i < cause->groups.count; i++) {
         FlipGroup *group = cause->groups.items[i];
         VEC_SORT(&group->flips, compare_flips);
-        group->headline = flip_headline(r->arena, group->flips.items[0], group->flips.count);
-        group->because = flip_because(r->arena, group->flips.items[0]);
+        word_group(r->arena, group);
     }
     VEC_SORT(&cause->groups, compare_groups);
     for (uint32_t i = 0; i < cause->groups.count; i++)

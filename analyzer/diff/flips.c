@@ -102,7 +102,7 @@ static Site *find_cut(Finder *f, const Site *site)
 {
     Site *call = site->via, *outer = map_get(&f->cuts, MAP_KEY(call));
     const Site *other = counterpart(f, call);
-    bool is_kept = other ? other->final->outcome == OUTCOME_NOT_INLINED : outer != NULL;
+    bool is_kept = other ? outcome_is_miss(other->final->outcome) : outer != NULL;
     Site *cut = is_kept ? call : outer;
     if (cut != NULL)
         map_put(f->arena, &f->cuts, MAP_KEY(site), cut);

@@ -1,6 +1,7 @@
 #include "analyzer/diff/wording.h"
 
 #include "analyzer/describe.h"
+#include "analyzer/diff/flips.h"
 
 static const char *call_change(Outcome before, Outcome after)
 {
@@ -46,6 +47,8 @@ const char *flip_describe(Arena *arena, const Flip *flip)
 static const char *evidence(Arena *arena, const Flip *flip)
 {
     const Decision *before = flip->before->final, *after = flip->after->final;
+    if (before->outcome == OUTCOME_INLINED && after->outcome == OUTCOME_SPECIALISED)
+        return "it can no longer be inlined";
     bool is_refused = decision_margin(after) < 0;
     const char *comparison = describe_comparison(arena, after);
     if (or_zero(after->size - before->size) != 0 && *comparison != '\0') {
@@ -72,7 +75,9 @@ const char *flip_because(Arena *arena, const Flip *flip)
     if (is_self || cause->kind == CAUSE_UNEXPLAINED)
         return clause;
     if (cause->kind == CAUSE_FLAGS)
-        return arena_format(arena, "%s, because the flags changed", clause);
+        return decision_is(flip_refusal(flip)->final, REASON_DISABLED)
+                   ? clause
+                   : arena_format(arena, "%s, because the flags changed", clause);
     return arena_format(arena, "%s, because %s", clause, vec_last(&flip->steps).text);
 }
 

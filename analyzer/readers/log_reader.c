@@ -70,7 +70,7 @@ static Site *get_earlier_site(Loader *l, const char *key)
     if (lines_field(&l->lines, key) == NULL)
         return NULL;
     Site *site = unit_site(l->unit, get_hash(l, key));
-    if (site == NULL || site->kind != SITE_CALL || site->depth >= MAX_CHAIN)
+    if (site == NULL || site->depth >= MAX_CHAIN)
         lines_fail(&l->lines, "an inlining chain is broken");
     return site;
 }
@@ -142,6 +142,15 @@ static Site *read_place(Loader *l, SiteKind kind)
                                           .ordinal = get_count(l, "ordinal"),
                                           .loc = get_loc(l, "file", "span"),
                                           .via = get_earlier_site(l, "via") });
+}
+
+static void read_link(Loader *l)
+{
+    SiteKind kind = SITE_CALL;
+    const Symbol *key = get_optional(l, "kind");
+    if (key != NULL)
+        site_kind_parse(key->text, &kind);
+    read_place(l, kind);
 }
 
 static void read_call_evidence(Loader *l, Decision *decision)
@@ -219,7 +228,7 @@ static void read_record(Loader *l)
         if (parse_if(l, site_kind_key(kind)))
             read_decision(l, kind);
     if (parse_if(l, "link"))
-        read_place(l, SITE_CALL);
+        read_link(l);
     else if (parse_if(l, "definition"))
         read_definition(l);
     else if (parse_if(l, "function"))

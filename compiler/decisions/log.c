@@ -101,6 +101,8 @@ static void write_links(Writer *w, const Origin *call)
         return;
     write_links(w, call->via);
     record_begin(&w->body, "link");
+    if (call->site->kind != SITE_CALL)
+        record_text(&w->body, "kind", site_kind_key(call->site->kind));
     add_place(w, call);
     end_line(w);
 }
