@@ -4,7 +4,7 @@
 #include "compiler/typing/match_check.h"
 #include "compiler/typing/pattern_head.h"
 #include "compiler/typing/representation.h"
-#include "compiler/typing/typedmod.h"
+#include "compiler/typing/typedclass.h"
 
 typedef enum {
     DEMAND_NONE,
@@ -104,6 +104,42 @@ static Demand use_cases(Checker *checker, TypedCases cases, Demand demand)
             matched = stronger(matched, pattern_demand(checker, cases.items[i].pattern, demand));
     }
     return matched;
+}
+
+static void use_address(Checker *checker, const Address *address, Demand demand)
+{
+    while (address->kind == ADDRESS_FIELD)
+        address = address->parent;
+    use_ident(checker, address->ident, demand);
+}
+
+static void use_class(Checker *checker, const TypedClass *class, Demand read)
+{
+    if (class->inner != NULL)
+        use_class(checker, class->inner, read);
+    if (class->kind == TYPED_CLASS_NAME)
+        use_address(checker, class->address, read);
+    else if (class->kind == TYPED_CLASS_APPLY)
+        use_expr(checker, class->call, read);
+    else if (class->kind == TYPED_CLASS_LET)
+        use_bindings(checker, &class->let, read);
+    for (uint32_t i = 0; class->kind == TYPED_CLASS_OBJECT && i < class->object->members.count;
+         i++) {
+        const TypedMember *member = class->object->members.items[i];
+        if (member->parent != NULL)
+            use_class(checker, member->parent, read);
+        use_expr(checker, member->value, read);
+    }
+}
+
+static void use_object(Checker *checker, const TypedObjectExpr *object, Demand read)
+{
+    if (object->kind == OBJECT_IMMEDIATE)
+        use_class(checker, object->immediate, read);
+    else if (object->kind == OBJECT_NEW)
+        use_address(checker, object->class_address, read);
+    for (uint32_t i = 0; i < object->updates.count; i++)
+        use_expr(checker, object->updates.items[i].value, read);
 }
 
 static void use_all(Checker *checker, TypedExprs exprs, Demand demand)
@@ -254,7 +290,9 @@ static void use_expr(Checker *checker, const TypedExpr *expr, Demand demand)
     case TYPED_PROBE:
         use_expr(checker, expr->probe.handler, read);
         break;
-    case TYPED_OBJECT_EXPR: /* of unknown size: translation refuses it if it names the group */
+    case TYPED_OBJECT_EXPR:
+        use_object(checker, expr->object, read);
+        break;
     case TYPED_CONSTANT:
     case TYPED_PROBE_IS_ENABLED:
     case TYPED_EXTENSION_CONSTRUCTOR:
@@ -276,6 +314,9 @@ static void use_structure(Checker *checker, const TypedStructure *structure, Dem
             const Ident *ident = item->module->ident;
             use_module(checker, item->module->module,
                        ident == NULL ? stored : stronger(stored, demand_of(checker, ident)));
+        } else if (item->kind == TYPED_ITEM_CLASSES) {
+            for (uint32_t j = 0; j < item->classes->bindings.count; j++)
+                use_class(checker, item->classes->bindings.items[j].value, read);
         } else if (item->kind == TYPED_ITEM_INCLUDE) {
             use_module(checker, item->include->module, read);
         } else if (item->kind == TYPED_ITEM_RECURSIVE_MODULES) {
@@ -346,7 +387,31 @@ static bool has_known_size(Checker *checker, const TypedExpr *expr)
     if (kind == TYPED_APPLY)
         return only_stores(expr);
     return kind != TYPED_MATCH && kind != TYPED_TRY && kind != TYPED_IF && kind != TYPED_SEND &&
-           kind != TYPED_FIELD && kind != TYPED_ASSERT && kind != TYPED_EXCLAVE;
+           kind != TYPED_OBJECT_EXPR && kind != TYPED_FIELD && kind != TYPED_ASSERT &&
+           kind != TYPED_EXCLAVE;
+}
+
+static void use_leading_lets(Checker *checker, const TypedClass *class)
+{
+    if (class->kind != TYPED_CLASS_LET)
+        return;
+    use_leading_lets(checker, class->inner);
+    use_bindings(checker, &class->let, DEMAND_RETURNED);
+}
+
+void letrec_check_classes(Typer *typer, const struct TypedClasses *classes)
+{
+    Map group = { 0 };
+    for (uint32_t i = 0; i < classes->bindings.count; i++)
+        map_put(typer->arena, &group, MAP_KEY(classes->bindings.items[i].ident), classes);
+    for (uint32_t i = 0; i < classes->bindings.count; i++) {
+        const TypedClass *class = classes->bindings.items[i].value;
+        Checker checker = { .typer = typer, .group = &group };
+        use_leading_lets(&checker, class);
+        if (checker.on_group > DEMAND_DELAYED)
+            diag_fail(typer->diag, class->loc,
+                      "This let runs before the classes that it uses are defined");
+    }
 }
 
 void letrec_check(Typer *typer, const TypedBindings *bindings)

@@ -18,4 +18,8 @@ void match_check_unused(Typer *typer, Env *env, Type *scrutinee, TypedCases case
 /* Fails if a value of the group could be read before it is complete. */
 void letrec_check(Typer *typer, const TypedBindings *bindings);
 
+/* The same for the lets that open the classes of a group. */
+struct TypedClasses;
+void letrec_check_classes(Typer *typer, const struct TypedClasses *classes);
+
 #endif

@@ -71,17 +71,18 @@ typedef struct {
 } TypedClassBinding;
 
 struct TypedClasses {
+    Env *env;
     VEC(TypedClassBinding) bindings;
 };
 
 typedef enum {
     OBJECT_IMMEDIATE,
     OBJECT_NEW,
-    OBJECT_READ,        /* the variable in `slot` of `self` */
-    OBJECT_WRITE,       /* its one update */
-    OBJECT_COPY,        /* {< updates >} */
-    OBJECT_SELF_SEND,   /* the method in `slot` */
-    OBJECT_PARENT_SEND, /* `slot` is a ParentMethod's function */
+    OBJECT_READ,          /* the variable in `slot` of `self` */
+    OBJECT_WRITE,         /* its one update */
+    OBJECT_COPY,          /* {< updates >} */
+    OBJECT_OWN_METHOD,    /* the function in `slot` of the table of `self` */
+    OBJECT_PARENT_METHOD, /* `slot` is a ParentMethod's function */
 } TypedObjectExprKind;
 
 typedef struct {

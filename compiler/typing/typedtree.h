@@ -242,8 +242,9 @@ struct TypedExpr {
         struct {
             TypedExpr *object;
             const Symbol *method;
+            TypedExpr *function; /* the method, for self or an ancestor; otherwise NULL */
             CallPosition position;
-        } send; /* a public method */
+        } send;
         struct TypedObjectExpr *object;
         struct {
             Ident *ident; /* NULL for _, and for an alias, which needs no code */

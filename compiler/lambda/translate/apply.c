@@ -50,6 +50,14 @@ static Lambda *call(Translator *t, const TypedExpr *expr, Lambda *callee, TypedA
                       is_whole ? expr->apply.position : CALL_PLAIN);
 }
 
+static Lambda *apply_method(Translator *t, Lambda *method, Lambda *self, Lambdas arguments, Loc loc)
+{
+    Lambdas operands = LAMBDAS(t->unit, self);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        vec_push(t->arena, &operands, arguments.items[i]);
+    return lambda_apply(t->unit, t->owner, loc, method, operands);
+}
+
 Lambda *translate_method_call(Translator *t, Lambda *object, Lambda *label, Lambdas arguments,
                               Loc loc)
 {
@@ -59,10 +67,7 @@ Lambda *translate_method_call(Translator *t, Lambda *object, Lambda *label, Lamb
     LambdaVariable *self = chain_name(unit, &chain, object, NULL);
     Lambda *method = lambda_external(unit, "caml_get_public_method", true,
                                      LAMBDAS(unit, lambda_use(unit, self), label), loc);
-    Lambdas operands = LAMBDAS(unit, lambda_use(unit, self));
-    for (uint32_t i = 0; i < arguments.count; i++)
-        vec_push(t->arena, &operands, arguments.items[i]);
-    return chain_end(&chain, lambda_apply(unit, t->owner, loc, method, operands));
+    return chain_end(&chain, apply_method(t, method, lambda_use(unit, self), arguments, loc));
 }
 
 /* `expr` is `send`, or its application to `arguments`. */
@@ -70,9 +75,12 @@ static Lambda *send_with(Translator *t, const TypedExpr *expr, const TypedExpr *
                          TypedArguments arguments, CallPosition position)
 {
     Lambda *object = translate_expr(t, send->send.object);
+    Lambdas operands = translate_arguments(t, arguments);
     Lambda *term =
-        translate_method_call(t, object, lambda_int(t->unit, tag_hash(send->send.method)),
-                              translate_arguments(t, arguments), expr->loc);
+        send->send.function != NULL
+            ? apply_method(t, translate_expr(t, send->send.function), object, operands, expr->loc)
+            : translate_method_call(t, object, lambda_int(t->unit, tag_hash(send->send.method)),
+                                    operands, expr->loc);
     return place_call(t, term, expr, arguments, position);
 }
 

@@ -5,8 +5,6 @@
 #include "compiler/typing/pattern_head.h"
 #include "compiler/typing/scheme.h"
 
-enum { MAX_PARAMETERS = 125 };
-
 LambdaFunction *function_enter(Translator *t, FunctionScope *scope, Definition *definition)
 {
     *scope = (FunctionScope){ .function = lambda_function_new(t->unit, t->owner, definition),

@@ -219,5 +219,6 @@ void translate_unit(LambdaUnit *unit, const TypedUnit *typed, AstHash hash)
     LambdaChain chain = { 0 };
     ModulePlace place = { exception_path(&t, unit->compiler->unit_name), true };
     unit->body = chain_end(&chain, translate_module(&t, &chain, typed->module, place));
+    unit->body = chain_end(&t.prelude, unit->body);
     simplif_unit(unit);
 }

@@ -20,13 +20,14 @@ typedef struct {
     Arena *arena;
     Definition *owner; /* of new sites, and the parent of new definitions */
     SourceRegion *region;
-    Map variables;     /* by Ident */
-    Map definitions;   /* by the Ident that a definition binds, or the name of a type */
-    Map use_names;     /* by Path */
-    Map uses;          /* the pairs of a definition and a name in its `uses` */
-    Map record_shapes; /* by TypeDecl */
-    Map caught;        /* the Idents that name an exception being handled */
-    Map coerced;       /* by Coercion: the module that it is reading */
+    LambdaChain prelude; /* runs before the rest of the unit */
+    Map variables;       /* by Ident */
+    Map definitions;     /* by the Ident that a definition binds, or the name of a type */
+    Map use_names;       /* by Path */
+    Map uses;            /* the pairs of a definition and a name in its `uses` */
+    Map record_shapes;   /* by TypeDecl */
+    Map caught;          /* the Idents that name an exception being handled */
+    Map coerced;         /* by Coercion: the module that it is reading */
     /* Blocks may still await their contents, so no shape may promise any. */
     bool is_in_recursive_value;
 } Translator;
@@ -89,6 +90,8 @@ Lambda *translate_lazy(Translator *t, const TypedExpr *expr);
 Lambda *translate_force(Translator *t, Env *env, Lambda *value, Loc loc);
 
 /* ---- function.c, apply.c, external.c, attributes.c ---- */
+
+enum { MAX_PARAMETERS = 125 };
 
 /* What function_enter suspends, until function_leave. */
 typedef struct {

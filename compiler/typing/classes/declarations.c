@@ -5,6 +5,7 @@
 #include "compiler/typing/classes/classes.h"
 #include "compiler/typing/declarations/checks.h"
 #include "compiler/typing/declarations/declare.h"
+#include "compiler/typing/match_check.h"
 #include "compiler/typing/typexpr.h"
 
 #include <string.h>
@@ -297,6 +298,8 @@ SigItems declare_classes(Typer *typer, Env **env, const AstItem *syntax,
     }
     *env = env_add_items(typer, *env, items);
     infer_variance(typer, *env, group);
+    classes->env = *env;
+    letrec_check_classes(typer, classes);
     if (classes->bindings.count > 0)
         *typed = classes;
     return items;

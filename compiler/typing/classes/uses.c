@@ -150,8 +150,8 @@ static TypedExpr *type_send(Typer *typer, Env *env, const AstExpr *syntax)
 {
     const Symbol *name = syntax->send.method.symbol;
     const ClassValue *target = lookup(typer, env, syntax->send.object->path)->class_value;
-    TypedObjectExpr object = { OBJECT_SELF_SEND, .self = self_of(typer, env, target->draft,
-                                                                 syntax->send.object->loc) };
+    TypedObjectExpr object = { OBJECT_OWN_METHOD, .self = self_of(typer, env, target->draft,
+                                                                  syntax->send.object->loc) };
     if (target->ancestor != NULL) {
         const ClassMember *inherited = class_member(&target->ancestor->parent->type, true, name);
         if (inherited == NULL || inherited->is_virtual)
@@ -161,15 +161,19 @@ static TypedExpr *type_send(Typer *typer, Env *env, const AstExpr *syntax)
     const DraftMember *method = own_method(target->draft, env, name, syntax->loc);
     object.slot = method->slot;
     if (target->ancestor != NULL) {
-        object.kind = OBJECT_PARENT_SEND;
+        object.kind = OBJECT_PARENT_METHOD;
         object.slot = parent_function(typer, target->ancestor, method->slot);
     }
     Type *type = method->member.type;
     if (type_repr(type)->kind == TYPE_VAR)
         expr_unify(typer, env, syntax->loc, type, type_poly(typer, type_var(typer), (Types){ 0 }));
-    return object_node(typer, env, syntax,
-                       type_for_use(typer, env, type_instance_poly(typer, type, false, NULL)),
-                       object);
+    TypedExpr *send =
+        expr_node(typer, env, syntax, TYPED_SEND,
+                  type_for_use(typer, env, type_instance_poly(typer, type, false, NULL)));
+    send->send.object = object.self;
+    send->send.method = name;
+    send->send.function = object_node(typer, env, syntax, type_var(typer), object);
+    return send;
 }
 
 TypedExpr *class_type_expression(Typer *typer, Env *env, const AstExpr *syntax)

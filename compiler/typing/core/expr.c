@@ -77,7 +77,10 @@ TypedExpr *expr_infer(Typer *typer, Env *env, const AstExpr *syntax, ValueMode m
 static TypedExpr *check_in_class(Typer *typer, Env *env, const AstExpr *syntax,
                                  const Expected *expected)
 {
-    return expr_expect(typer, class_type_expression(typer, env, syntax), expected);
+    TypedExpr *expr = class_type_expression(typer, env, syntax);
+    if (expr->kind == TYPED_SEND && expected->position == POSITION_FUNCTION_TAIL)
+        expr->send.position = CALL_TAIL;
+    return expr_expect(typer, expr, expected);
 }
 
 /* Only the path of an inline record's type ends in a constructor's name. */

@@ -180,7 +180,7 @@ TypedModule *type_module(Typer *typer, Env *env, const AstModuleExpr *syntax, Pl
 static TypedModule *type_alias(Typer *typer, Env *env, const AstModuleBinding *syntax)
 {
     Loc loc = syntax->value->loc;
-    Path *path = lookup_alias(typer, env, syntax->name.symbol, syntax->value->path);
+    Path *path = env_lookup_alias(typer, env, syntax->value->path);
     if (!env_is_aliasable(typer, env, path))
         return type_path(typer, env, path, loc);
     TypedModule *module = typed_module_new(typer, TYPED_MODULE_PATH,

@@ -41,8 +41,7 @@ ModuleType *type_signature(Typer *typer, Env *env, AstItems syntax);
 ModuleType *type_functor_parameter(Typer *typer, Env **env, const AstFunctorParameter *syntax);
 /* `module type S = ...` */
 SigItem *declare_module_type(Typer *typer, Env *env, const AstModuleBinding *syntax);
-/* The target of `module name = path`. */
-Path *lookup_alias(Typer *typer, Env *env, const Symbol *name, const AstPath *path);
+
 Env *open_path(Typer *typer, Env *env, const AstOpen *syntax);
 
 SigItems constrain_signature(Typer *typer, Env *env, SigItems items, const AstWith *syntax,

@@ -2,20 +2,10 @@
 #include "compiler/syntax/attribute.h"
 #include "compiler/typing/class.h"
 #include "compiler/typing/declarations/declare.h"
-#include "compiler/typing/interface/units.h"
+
 #include "compiler/typing/modules/modules.h"
 #include "compiler/typing/print.h"
 #include "compiler/typing/usage.h"
-
-/* The installed stdlib.ml aliases each of its modules to its own name, for the library's build
- * to rewrite as the name of the unit. */
-Path *lookup_alias(Typer *typer, Env *env, const Symbol *name, const AstPath *path)
-{
-    if (path->kind == AST_PATH_NAME && path->name == name &&
-        symbol_is(typer->compiler->unit_name, "Stdlib"))
-        return units_ident(typer, symbol_format(typer->symbols, "Stdlib__%s", name->text))->path;
-    return env_lookup_alias(typer, env, path);
-}
 
 Env *open_path(Typer *typer, Env *env, const AstOpen *syntax)
 {
@@ -105,7 +95,7 @@ static void declare_module(Builder *builder, const AstModuleBinding *syntax, Ori
     const Symbol *name = syntax->name.symbol;
     ModuleType *type;
     if (syntax->type->kind == AST_MODULE_TYPE_ALIAS) {
-        Path *path = lookup_alias(typer, builder->env, name, syntax->type->path);
+        Path *path = env_lookup_alias(typer, builder->env, syntax->type->path);
         if (origin == ORIGIN_DEFINED && !env_is_aliasable(typer, builder->env, path))
             diag_fail(typer->diag, syntax->loc,
                       "%s is a functor's parameter or application, which cannot have an alias",
