@@ -99,7 +99,7 @@ typedef struct {
     uint32_t nested_size; /* of the functions that it defines */
     bool is_recursive;    /* it still reaches itself through its group */
     bool has_closures;
-    bool has_loop;
+    bool has_loop;       /* or calls itself */
     bool is_specialised; /* a specialised copy, or its worker */
     bool uses_closure;
     bool retains_closure; /* its closure may outlive the call */

@@ -12,6 +12,8 @@ enum {
     /* A function that makes many calls has a budget to match. */
     GROWTH_PER_CALL = 20,
     MAX_LOOP_CREDIT = 2,
+    /* A copy of code that does not repeat saves only a few calls each time that it runs. */
+    STRAIGHT_LINE_PENALTY = 16,
 };
 
 #define AS_FLAG(field, flag, classic, o2, o3) .field = flag,
@@ -156,6 +158,10 @@ static bool decide_simplify(Case *c)
     if (callee->attributes.is_functor && inliner->builder->code->role == ROLE_INITIALISER &&
         inliner->loop_depth == 0 && c->evidence->depth < FORCED_DEPTH && has_body(c))
         return accept(c, REASON_FUNCTOR);
+    /* It is inlined when its caller is, and a copy of its functions here would serve nobody. */
+    if (callee->attributes.is_functor && inliner->builder->code->attributes.is_functor &&
+        !WITHIN(c, size + callee->summary.nested_size, small_function_size))
+        return refuse(c, REASON_TOO_LARGE);
     bool is_small = size <= c->policy->small_function_size;
     uint32_t depth = c->evidence->depth + 1;
     if (!WITHIN(c, is_small ? (depth + 1) / 2 : depth, max_depth))
@@ -236,7 +242,10 @@ static void decide_specialisation(Case *c, bool is_forced)
             return;
         }
         CallEvidence before = *c->evidence;
-        uint32_t size = callee->summary.size + callee->summary.nested_size;
+        const Summary *summary = &callee->summary;
+        uint32_t size = summary->size + summary->nested_size;
+        if (!summary->has_loop && !summary->has_closures)
+            size *= STRAIGHT_LINE_PENALTY;
         if (!is_forced && !is_asked &&
             !(WITHIN(c, c->evidence->depth / 2, max_depth) &&
               WITHIN(c, size, max_specialised_size))) {

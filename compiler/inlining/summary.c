@@ -72,6 +72,7 @@ static void summarise_call(Summariser *s, const Let *call)
     const Code *callee = call->callee;
     Summary *summary = &s->summary;
     bool is_self = callee == s->code;
+    summary->has_loop |= is_self;
     if (is_self || (callee->group == s->code->group && callee->summary.is_recursive))
         summary->is_recursive = true;
     if (!is_self && call->args[0]->form == ATOM_VAR && is_own_closure(s, call->args[0])) {

@@ -59,6 +59,18 @@ static bool descends_from(const Code *code, const Group *family)
     return code->maker != NULL;
 }
 
+/* Whether `fact` names a function that a copy of `family` made. Another copy that assumed it
+ * would make another such function, and so on. */
+static bool is_made_by(Unit *unit, const Fact *fact, const Group *family)
+{
+    const Code *function = NULL;
+    if (fact != NULL && fact->kind == FACT_CONSTANT)
+        function = atom_function(unit, fact->constant);
+    else if (fact != NULL && fact->kind == FACT_CLOSURE)
+        function = fact->closure.group->functions[fact->closure.index];
+    return function != NULL && function->maker != NULL && descends_from(function->maker, family);
+}
+
 static Code *code_version(Unit *unit, Code *maker, Code *parent, Group *group, const Fact **assumed,
                           const Origin *via)
 {
@@ -181,7 +193,7 @@ Group *version_of_group(Inliner *inliner, const Copy *copy, const Let *let)
     bool keeps_data =
         are_constants(facts, group->slot_count) && !descends_from(maker, group->family);
     for (uint32_t i = 0; !keeps_data && i < group->slot_count; i++)
-        if (!fact_has_function(unit, facts[i]))
+        if (!fact_has_function(unit, facts[i]) || is_made_by(unit, facts[i], group->family))
             facts[i] = group->assumed[i];
     if (!is_worth_a_version(inliner, group, facts) || !version_may_be_made(maker))
         return group;
@@ -225,7 +237,7 @@ static const Fact *assumption(Unit *unit, const Code *callee, uint32_t index, At
         return fact_constant(unit, arg);
     if (summary->called_params >> index & 1) {
         const Fact *fact = fact_of(unit, arg);
-        if (fact_has_function(unit, fact))
+        if (fact_has_function(unit, fact) && !is_made_by(unit, fact, callee->group->family))
             return fact;
     }
     if (summary->tested_params >> index & 1) {
