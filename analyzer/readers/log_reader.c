@@ -191,6 +191,9 @@ static void read_decision(Loader *l, SiteKind kind)
         lines_fail(&l->lines, "the outcome is unknown");
     if (l->function == NULL)
         lines_fail(&l->lines, "a decision belongs to no function");
+    /* It stands for no call in the source, and nothing can change its outcome. */
+    if (symbol_is(get_symbol(l, "reason"), reason_key(REASON_WRAPPER_CALL)))
+        return;
     Site *site = read_place(l, kind);
     const Symbol *pass = get_symbol(l, "pass");
     if (is_repeat(site, pass))

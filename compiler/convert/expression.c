@@ -96,6 +96,14 @@ static const CallAttributes *keep_attributes(Converter *c, const CallAttributes 
     return arena_copy(c->arena, attributes, sizeof *attributes);
 }
 
+static void check_tail_request(Converter *c, const Lambda *term, bool is_tail)
+{
+    enum { WARNING_WRONG_TAILCALL_EXPECTATION = 51 };
+    if (term->apply->attributes.tailcall == (is_tail ? REQUEST_NEVER : REQUEST_ALWAYS))
+        diag_warn(&c->unit->compiler->diag, WARNING_WRONG_TAILCALL_EXPECTATION, term->loc,
+                  "expected %s", is_tail ? "non-tailcall" : "tailcall");
+}
+
 static Atom *convert_apply(Converter *c, const Lambda *term, bool is_tail)
 {
     const LambdaApply *apply = term->apply;
@@ -107,12 +115,14 @@ static Atom *convert_apply(Converter *c, const Lambda *term, bool is_tail)
     if (!converter_is_live(c))
         return emit_unit(c);
 
+    check_tail_request(c, term, is_tail);
     if (apply->site)
         c->builder->loc = &apply->site->loc;
     else
         emit_locate(c, term->loc);
     /* The call that a stub leads to takes over the site of the call of the stub. */
-    bool is_site = !is_tail || !c->builder->code->attributes.is_stub;
+    const FunctionAttributes *caller = &c->builder->code->attributes;
+    bool is_site = !caller->is_stub || !(is_tail || caller->is_functor);
     Atom model = { .kind = KIND_VALUE, .shape = apply->result_shape };
     Atom *models = &model;
     Call call = { .closure = closure,

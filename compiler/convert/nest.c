@@ -8,6 +8,9 @@
  * its values no longer stay in registers. */
 enum { MAX_NEST_GROWTH = 400, MAX_NEST_SIZE = 1500 };
 
+/* Past the ordinals of any calls in the source. */
+enum { NEST_ORDINALS = 1000000 };
+
 typedef struct {
     Converter *converter;
     Recursion *members;
@@ -28,7 +31,24 @@ static Atom **write_call(Inliner *inliner, const Copy *copy, const Call *call)
     return copy->is_own_body ? copy_call(inliner, call) : inliner_call(inliner, call);
 }
 
-/* The sites of another function's copy are seen through the loop that it is a part of. */
+/* All the calls of another member are, in effect, one inlined call. Returns its site. */
+static const Origin *record_member(Converter *c, const Code *member)
+{
+    Code *host = c->builder->code;
+    const Site *site = site_at(c->unit->sites, host->definition, SITE_CALL,
+                               NEST_ORDINALS + member->index, member->definition->loc);
+    Decision decision = { .origin = emit_origin(c, site),
+                          .pass = PASS_CLOSURE_CONVERSION,
+                          .outcome = OUTCOME_INLINED,
+                          .reason = REASON_LOOP_NEST,
+                          .function = member->name,
+                          .loop_depth = 1,
+                          .call = { .is_tail = true, .size = member->summary.size } };
+    vec_push(c->arena, &host->decisions, arena_copy(c->arena, &decision, sizeof decision));
+    inliner_mark(&c->frame->inliner, member, decision.origin, &site->loc);
+    return decision.origin;
+}
+
 static void copy_member(Nest *nest, Code *member)
 {
     Converter *c = nest->converter;
@@ -47,17 +67,8 @@ static void copy_member(Nest *nest, Code *member)
     sibling.group = host->group;
     sibling.imm = member->index;
     copy.closure = builder_let(builder, &sibling, KIND_VALUE, NULL);
-    copy.via = member != host ? emit_origin(c, host->loop_site) : NULL;
+    copy.via = member != host ? record_member(c, member) : NULL;
     copy_body(&c->frame->inliner, &copy);
-    if (member == host)
-        return;
-    /* The marker that counts the member's iterations also says whose code follows. */
-    Let *marker = header->first;
-    while (marker->op != OP_MARKER)
-        marker = marker->next;
-    marker->name = member->name;
-    marker->imm = member->summary.size;
-    unit_note_inlined(c->unit, member->name, member->definition);
 }
 
 static Body *write_nest(Converter *c, Recursion *members, const Nodes *cycle, Code *host)

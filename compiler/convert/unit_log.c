@@ -46,12 +46,13 @@ static LogUnit *gather_functions(Unit *unit)
     log->compiler = compiler;
     log->name = unit->initialiser->name;
     log->definitions = unit->sites->definitions;
+    Map wrapper_counts = { 0 };
     for (uint32_t i = 0; i < unit->codes.count; i++) {
         const Code *code = unit->codes.items[i];
         if (!is_logged(code))
             continue;
         LogFunction *function = describe(unit, code);
-        function->decisions = verdicts_gather(unit, code);
+        function->decisions = verdicts_gather(unit, code, &wrapper_counts);
         vec_push(&compiler->arena, &log->functions, function);
     }
     return log;

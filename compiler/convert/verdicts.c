@@ -9,7 +9,8 @@ typedef struct {
     Map calls;     /* the origins of the calls in the final body */
     Map converted; /* the origins of the allocations that closure conversion left */
     Reason *needs; /* by variable: why its block has to exist; 0 if no use has said */
-    bool is_simplified;
+    Pass last_pass;
+    Map *wrapper_counts;
 } Gatherer;
 
 static Decision *append(Gatherer *g, const Decision *decision)
@@ -67,12 +68,47 @@ static void record_allocation(Gatherer *g, const Cont *cont, const Let *let)
     if (let->has_region)
         need = let->is_demoted ? REASON_DOES_NOT_ESCAPE : REASON_LOCAL_MODE;
     append(g, &(Decision){ .origin = let->origin,
-                           .pass = g->is_simplified ? PASS_SIMPLIFY : PASS_CLOSURE_CONVERSION,
+                           .pass = g->last_pass,
                            .outcome = let->has_region ? OUTCOME_STACK : OUTCOME_HEAP,
                            .reason = need != 0 ? need : REASON_NEEDED,
                            .function = let->origin->site->owner->name,
                            .loop_depth = cont->loop_depth,
                            .alloc = let_describe_allocation(let) });
+}
+
+/* A wrapper's call has no site of its own, since it takes over that of each call that inlines
+ * the wrapper. The one in the emitted wrapper gets a site here, past those of the source. */
+static void record_wrapper_call(Gatherer *g, const Let *call)
+{
+    enum { WRAPPER_ORDINALS = 2000000 };
+    SiteTable *sites = g->unit->sites;
+    const Definition *owner = g->code->definition;
+    void **made = map_slot(&g->unit->compiler->arena, g->wrapper_counts, MAP_KEY(owner->name));
+    uintptr_t rank = (uintptr_t)*made;
+    *made = (void *)(rank + 1);
+    const Site *site = site_at(sites, owner, SITE_CALL, WRAPPER_ORDINALS + (uint32_t)rank,
+                               call->loc != NULL ? *call->loc : owner->loc);
+    const Code *callee = call->op == OP_CALL ? call->callee : NULL;
+    Decision decision = { .origin = origin_of(sites, site, NULL),
+                          .pass = g->last_pass,
+                          .outcome = OUTCOME_NOT_INLINED,
+                          .reason = REASON_WRAPPER_CALL,
+                          .function = callee != NULL ? callee->name : NULL,
+                          .call = { .is_tail = call->result_count == 0,
+                                    .size = callee != NULL ? callee->summary.size : 0 } };
+    map_put(g->scratch, &g->calls, MAP_KEY(decision.origin), call);
+    append(g, &decision);
+}
+
+static void record_survivors(Gatherer *g, const Cont *cont)
+{
+    for (const Let *let = cont->first; let != NULL; let = let->next) {
+        if (is_allocation_site(let))
+            record_allocation(g, cont, let);
+        else if (let_is_call(let) && g->code->role == ROLE_WRAPPER &&
+                 (let->origin == NULL || map_get(&g->last, MAP_KEY(let->origin)) == NULL))
+            record_wrapper_call(g, let);
+    }
 }
 
 static void note_converted(Gatherer *g, const Body *body)
@@ -119,7 +155,7 @@ static void settle(Gatherer *g, Decision *decision)
     }
 }
 
-Decisions verdicts_gather(Unit *unit, const Code *code)
+Decisions verdicts_gather(Unit *unit, const Code *code, Map *wrapper_counts)
 {
     Arena *scratch = &unit->compiler->scratch;
     ArenaMark mark = arena_mark(scratch);
@@ -128,19 +164,18 @@ Decisions verdicts_gather(Unit *unit, const Code *code)
                    .code = code,
                    .scratch = scratch,
                    .needs = ARENA_ARRAY(scratch, Reason, body->var_count),
-                   .is_simplified = code->state == CODE_DONE };
+                   .last_pass = code->state == CODE_DONE ? PASS_SIMPLIFY : PASS_CLOSURE_CONVERSION,
+                   .wrapper_counts = wrapper_counts };
     for (Pass pass = PASS_SIMPLIF; pass <= PASS_SIMPLIFY; pass++)
         for (uint32_t i = 0; i < code->decisions.count; i++)
             if (code->decisions.items[i]->pass == pass)
                 append(&g, code->decisions.items[i]);
-    if (g.is_simplified && code->converted != NULL)
+    if (g.last_pass == PASS_SIMPLIFY && code->converted != NULL)
         note_converted(&g, code->converted);
     for (uint32_t c = 0; c < body->conts.count; c++)
         note_uses(&g, body->conts.items[c]);
     for (uint32_t c = 0; c < body->conts.count; c++)
-        for (const Let *let = body->conts.items[c]->first; let != NULL; let = let->next)
-            if (is_allocation_site(let))
-                record_allocation(&g, body->conts.items[c], let);
+        record_survivors(&g, body->conts.items[c]);
     for (uint32_t i = 0; i < g.decisions.count; i++)
         settle(&g, g.decisions.items[i]);
     arena_rewind(scratch, mark);

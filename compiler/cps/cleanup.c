@@ -172,7 +172,7 @@ bool body_cleanup(Unit *unit, Arena *arena, const Code *code, Body *body)
         if (sweep == 0)
             exposed |= body_promote_cells(arena, body);
         exposed |= body_forward_params(arena, body);
-        body_remove_dead(arena, body);
+        body_remove_dead(arena, code->attributes.inline_ != INLINE_NEVER ? code : NULL, body);
         if (body->conts.count == 1)
             break;
         if (merge_runs(body))

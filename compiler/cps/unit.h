@@ -167,6 +167,7 @@ struct Unit {
     Statics live_statics;
 
     Atom *small_ints[256], *zero_word, *zero_float;
+    Map warned_sites;        /* by id */
     Map inlined_definitions; /* by the name in a marker */
     Map tagged, words, floats, shared_statics, versions;
 };

@@ -120,12 +120,12 @@ static void add_call_evidence(Buffer *out, const Decision *decision)
         record_number(out, "threshold", call->threshold);
         record_number(out, "measured", call->measured);
     }
+    record_symbol(out, "earned_by", call->earned_by);
     if (!call->speculated)
         return;
     record_int(out, "size_after", call->size_after);
     record_number(out, "benefit", call->benefit);
     record_number(out, "weight", call->weight);
-    record_symbol(out, "earned_by", call->earned_by);
     record_open(out, "removed", '{');
     for (int saving = 0; saving < SAVING_COUNT; saving++)
         if (call->removed[saving] > 0)

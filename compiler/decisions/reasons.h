@@ -52,6 +52,7 @@
     X(CLASSIC_TOO_LARGE, "classic_too_large", "the body is too large to inline on sight") \
     X(CLASSIC_HAS_CLOSURES, "classic_has_closures", "the body defines functions of its own") \
     X(STUB, "stub", "the callee is a wrapper made by the compiler") \
+    X(WRAPPER_CALL, "wrapper_call", "a wrapper only passes its arguments on") \
     X(ALWAYS_ATTRIBUTE, "always_attribute", "the definition has [@inline]") \
     X(INLINED_ATTRIBUTE, "inlined_attribute", "the call has [@inlined]") \
     X(UNROLLED, "unrolled", "an attribute asks for unrolling") \
@@ -65,6 +66,7 @@
     X(NEVER_INLINED_ATTRIBUTE, "never_inlined_attribute", "the call has [@inlined never]") \
     X(COLD, "cold", "the callee has [@cold], or the call only leads to a raise") \
     X(RECURSIVE, "recursive", "the callee is recursive") \
+    X(LOOP_NEST, "loop_nest", "the callee is a part of its caller's loop nest") \
     X(LOOP_JUMP, "loop_jump", "the tail call became a loop's jump") \
     X(TOO_LARGE, "too_large", "the body is too large") \
     X(NOT_BENEFICIAL, "not_beneficial", "the benefit does not pay for the size") \

@@ -144,6 +144,15 @@ static Atom **substitute(Inliner *inliner, const Call *call, Code *callee, uint3
     return copy.done != NULL ? builder_enter(builder, copy.done) : NULL;
 }
 
+void inliner_mark(Inliner *inliner, const Code *callee, const Origin *call, const Loc *loc)
+{
+    unit_note_inlined(inliner->builder->unit, callee->name, callee->definition);
+    Let marker = { .op = OP_MARKER, .imm = callee->summary.size, .name = callee->name };
+    marker.loc = loc;
+    marker.origin = call;
+    builder_let(inliner->builder, &marker, KIND_VALUE, NULL);
+}
+
 static Atom **inline_call(Inliner *inliner, const Call *call, Code *callee, uint32_t unroll)
 {
     if (inliner->in_trial) {
@@ -151,13 +160,9 @@ static Atom **inline_call(Inliner *inliner, const Call *call, Code *callee, uint
         return substitute(inliner, call, callee, unroll);
     }
     callee->was_inlined = true;
-    unit_note_inlined(inliner->builder->unit, callee->name, callee->definition);
     if (!callee->attributes.is_functor)
         inliner->growth += callee->summary.size * (unroll > 1 ? unroll : 1);
-    Let marker = { .op = OP_MARKER, .imm = callee->summary.size, .name = callee->name };
-    marker.loc = call->loc;
-    marker.origin = call->origin;
-    builder_let(inliner->builder, &marker, KIND_VALUE, NULL);
+    inliner_mark(inliner, callee, call->origin, call->loc);
     return substitute(inliner, call, callee, unroll);
 }
 
@@ -177,8 +182,28 @@ static bool can_expand(const Inliner *inliner, Code *stub)
     return stub != inliner->builder->code && code_body(inliner->builder->unit, stub) != NULL;
 }
 
-/* `call` has exactly the callee's parameters. A stub is no decision: its own call of the
- * function that it wraps takes over the site. */
+static bool has_siteless_call(const Body *body)
+{
+    for (uint32_t c = 0; c < body->conts.count; c++)
+        for (const Let *let = body->conts.items[c]->first; let != NULL; let = let->next)
+            if (let_is_call(let) && let->origin == NULL)
+                return true;
+    return false;
+}
+
+/* A stub's own call of the function that it wraps takes over the site, and is the decision. */
+static Atom **expand_stub(Inliner *inliner, const Call *call, Code *stub)
+{
+    if (has_siteless_call(stub->body))
+        return substitute(inliner, call, stub, 0);
+    Decision decision = decision_at(inliner, call, stub);
+    decision.outcome = OUTCOME_INLINED;
+    decision.reason = REASON_STUB;
+    record(inliner, &decision, 0);
+    return inline_call(inliner, call, stub, 0);
+}
+
+/* `call` has exactly the callee's parameters. */
 static Atom **call_saturated(Inliner *inliner, const Call *call, Code *callee)
 {
     if (inliner->prepare != NULL)
@@ -186,7 +211,7 @@ static Atom **call_saturated(Inliner *inliner, const Call *call, Code *callee)
     if (call->origin == NULL)
         return call_directly(inliner, call, callee);
     if (callee->attributes.is_stub && can_expand(inliner, callee))
-        return substitute(inliner, call, callee, 0);
+        return expand_stub(inliner, call, callee);
 
     uint64_t knowledge = knowledge_of(call, callee);
     const Standing *standing = map_get(&inliner->verdicts, MAP_KEY(call->origin));
@@ -234,6 +259,9 @@ static Atom **call_partially(Inliner *inliner, const Call *call, Code *callee)
 {
     Builder *builder = inliner->builder;
     record_refusal(inliner, call, callee, REASON_PARTIAL_APPLICATION);
+    if (call->origin != NULL && call->attributes != NULL && !inliner->in_trial)
+        inliner_warn_at(builder->unit, call->origin->site, call->attributes, false,
+                        REASON_PARTIAL_APPLICATION);
     Atom **result = ARENA_NEW(builder->arena, Atom *);
     *result = partial_apply(inliner, call, callee);
     if (!call->is_tail)

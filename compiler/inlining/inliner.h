@@ -41,7 +41,13 @@ void inliner_start(Inliner *inliner, Builder *builder, Pass pass);
  * or when the callee never returns. */
 Atom **inliner_call(Inliner *inliner, const Call *call);
 
-/* Gives warning 55 for each request that the last word on a live call did not honour. */
+/* Writes the marker that opens an inlined body. */
+void inliner_mark(Inliner *inliner, const Code *callee, const Origin *call, const Loc *loc);
+
+/* Gives warning 55, once for a site of this unit, if a call that stays asked not to. */
+void inliner_warn_at(Unit *unit, const Site *site, const CallAttributes *attributes,
+                     bool is_specialised, Reason reason);
+/* The same for every call of the finished unit, with the last word on it. */
 void inliner_warn(Unit *unit);
 
 #endif

@@ -3,49 +3,52 @@
 
 enum { WARNING_INLINING_IMPOSSIBLE = 55 };
 
-/* The attribute that `call` still carries in vain, or NULL. */
-static const char *unmet_request(const Let *call)
+/* The attribute that a call still carries in vain, or NULL. */
+static const char *unmet_request(const CallAttributes *attributes, bool is_specialised)
 {
-    const CallAttributes *attributes = call->attributes;
     if (attributes->inlined == INLINED_ALWAYS)
         return "inlined";
     if (attributes->inlined == INLINED_UNROLL && attributes->unroll > 0)
         return "unrolled";
-    bool is_specialised = call->op == OP_CALL && call->callee->summary.is_specialised;
     return attributes->specialised == REQUEST_ALWAYS && !is_specialised ? "specialised" : NULL;
+}
+
+void inliner_warn_at(Unit *unit, const Site *site, const CallAttributes *attributes,
+                     bool is_specialised, Reason reason)
+{
+    Compiler *compiler = unit->compiler;
+    const char *request = unmet_request(attributes, is_specialised);
+    if (request == NULL || compiler->options->level == LEVEL_O0 ||
+        site->loc.file != compiler->diag.source_name ||
+        map_get(&unit->warned_sites, site->id) != NULL)
+        return;
+    map_put(&compiler->arena, &unit->warned_sites, site->id, site);
+    diag_warn(&compiler->diag, WARNING_INLINING_IMPOSSIBLE, site->loc,
+              "Cannot honour [@%s]: %s (%s).", request, reason_text(reason), reason_key(reason));
 }
 
 static const Decision *last_verdict(Arena *arena, Map *verdicts, const Code *code,
                                     const Origin *origin)
 {
-    for (uint32_t i = verdicts->count > 0 ? code->decisions.count : 0; i < code->decisions.count;
-         i++)
+    bool is_indexed = verdicts->count > 0;
+    for (uint32_t i = 0; !is_indexed && i < code->decisions.count; i++)
         map_put(arena, verdicts, MAP_KEY(code->decisions.items[i]->origin),
                 code->decisions.items[i]);
     return map_get(verdicts, MAP_KEY(origin));
 }
 
-static void warn_in(Unit *unit, const Code *code, Map *warned)
+static void warn_in(Unit *unit, const Code *code)
 {
-    Compiler *compiler = unit->compiler;
     Map verdicts = { 0 };
     for (uint32_t c = 0; c < code->body->conts.count; c++) {
         for (const Let *let = code->body->conts.items[c]->first; let != NULL; let = let->next) {
             if (!let_is_call(let) || let->attributes == NULL || let->origin == NULL)
                 continue;
-            const char *request = unmet_request(let);
-            const Site *site = let->origin->site;
-            if (request == NULL || site->loc.file != compiler->diag.source_name ||
-                map_get(warned, site->id | 1) != NULL)
-                continue;
             const Decision *verdict =
-                last_verdict(&compiler->scratch, &verdicts, code, let->origin);
-            if (verdict == NULL || verdict->reason == REASON_DISABLED)
-                continue;
-            map_put(&compiler->scratch, warned, site->id | 1, site);
-            diag_warn(&compiler->diag, WARNING_INLINING_IMPOSSIBLE, site->loc,
-                      "Cannot honour [@%s]: %s (%s).", request, reason_text(verdict->reason),
-                      reason_key(verdict->reason));
+                last_verdict(&unit->compiler->scratch, &verdicts, code, let->origin);
+            if (verdict != NULL)
+                inliner_warn_at(unit, let->origin->site, let->attributes,
+                                verdict->outcome == OUTCOME_SPECIALISED, verdict->reason);
         }
     }
 }
@@ -54,8 +57,7 @@ void inliner_warn(Unit *unit)
 {
     Arena *scratch = &unit->compiler->scratch;
     ArenaMark mark = arena_mark(scratch);
-    Map warned = { 0 };
     for (uint32_t i = 0; i < unit->live_codes.count; i++)
-        warn_in(unit, unit->live_codes.items[i], &warned);
+        warn_in(unit, unit->live_codes.items[i]);
     arena_rewind(scratch, mark);
 }

@@ -82,7 +82,7 @@ static void narrow_body(Narrower *narrower, Body *body)
         }
     }
     if (dropped)
-        body_remove_dead(narrower->arena, body);
+        body_remove_dead(narrower->arena, NULL, body);
 }
 
 static void narrow_code(Narrower *narrower, Code *code)

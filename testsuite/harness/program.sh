@@ -7,7 +7,7 @@ expected_file=${TEST%.ml}.expected
 signature_file=${TEST%.ml}.signature
 flags=() sources=() errors=() warnings=() messages=() expected=() signature=() complaints=() claims=()
 read -ra levels <<<"${LEVELS:--O0 -Oclassic -O2 -O3}"
-status=0 stress=yes error_line='' checks_warnings=''
+status=0 stress=yes error_line='' checks_warnings='' refuted=''
 
 read_directives() {
     local line text value words
@@ -115,8 +115,8 @@ check_claim() {
         [[ -s context ]] || fail "no such function: $1"
         grep -E -- "$wanted" context >found || true
     fi
-    [[ ! $is_denied || ! -s found ]] || fail "$(<found)"$'\n'"false: $1"
-    [[ $is_denied || -s found ]] || fail "$(<context)"$'\n'"false: $1"
+    [[ ! $is_denied || ! -s found ]] || refuted+="$(<found)"$'\n'"false: $1"$'\n'
+    [[ $is_denied || -s found ]] || refuted+="$(<context)"$'\n'"false: $1"$'\n'
 }
 
 read_directives
@@ -132,3 +132,4 @@ checks=()
 [[ ${#checks[@]} -gt 0 || ${#claims[@]} -gt 0 ]] || fail "this test asserts nothing"
 for check in "${checks[@]}"; do "$check"; done
 for claim in "${claims[@]}"; do check_claim "$claim"; done
+[[ ! $refuted ]] || fail "$refuted"

@@ -1,0 +1,54 @@
+(* Optimisation keeps results, the order of effects, tail calls and the identity of blocks. *)
+let say text value = print_string text; value
+let add a b = a + b
+let over x = say "c" (fun y -> say "d" (x + y))
+
+let () =
+  print_int (add (say "a" 1) (say "b" 2));
+  print_int (over (say "a" 1) (say "b" 2));
+  let partial = add (say "p" 1) in
+  print_int (partial 1 + partial 2);
+  print_newline ()
+(* expect: ba3bacd3p5 *)
+
+let rec last_pair pair n = if n = 0 then pair else last_pair (fst pair + 1, snd pair) (n - 1)
+let[@inline never] first_or_same pair = if fst pair > 0 then pair else (1, snd pair)
+
+let () =
+  let pair = Sys.opaque_identity (1, 2) in
+  let n = Sys.opaque_identity 0 in
+  let module Ints = Set.Make (Int) in
+  let set = Ints.of_list [ 1; 2; 3 ] in
+  Printf.printf "%b %b %b %b %b\n" (last_pair pair n == pair) (last_pair pair (n + 1) == pair)
+    (first_or_same pair == pair) (Ints.add 2 set == set) (Ints.filter (fun _ -> true) set == set)
+(* expect: true false true true true *)
+
+(* Unboxing a result must not cost these their tail calls. *)
+let[@inline never] rec bounce next x n = if n = 0 then x +. 1. else next (x +. 1.) (n - 1)
+let rec trampoline x n = bounce trampoline x n
+
+let[@inline never] [@loop never] rec left x n = if n = 0 then (x, 0) else right (x +. 1.) (n - 1)
+and[@inline never] [@loop never] right x n = if n = 0 then (x, 1) else left (x +. 1.) (n - 1)
+
+let () = Printf.printf "%.0f %.0f\n" (trampoline 0. 3_000_000) (fst (left 0. 3_000_000))
+(* expect: 3000001 3000000 *)
+(* no stress: it allocates millions of times *)
+
+(* A handler sees the updates made before the raise. *)
+let interrupted n =
+  let total = ref 0. in
+  (try
+     for i = 1 to n do
+       total := !total +. float i;
+       if i = 4 then Sys.opaque_identity raise Exit
+     done
+   with Exit -> total := !total +. 0.5);
+  !total
+
+(* Two closures of one function are not the same function. *)
+let rec make k other =
+  let rec go n = if n = 0 then k else match other with Some f -> f (n - 1) | None -> go (n - 1) in
+  if k = 0 then go else make (k - 1) (Some go)
+
+let () = Printf.printf "%.1f %d\n" (interrupted 10) (make 3 None 2)
+(* expect: 10.5 2 *)
