@@ -149,6 +149,12 @@ static bool speculate(Case *c)
                : refuse(c, REASON_NOT_BENEFICIAL);
 }
 
+/* A functor in a functor is inlined when that one is; a copy before then would serve nobody. */
+static bool waits_for_caller(const Case *c)
+{
+    return c->callee->attributes.is_functor && c->inliner->builder->code->attributes.is_functor;
+}
+
 static bool decide_simplify(Case *c)
 {
     const Inliner *inliner = c->inliner;
@@ -158,9 +164,7 @@ static bool decide_simplify(Case *c)
     if (callee->attributes.is_functor && inliner->builder->code->role == ROLE_INITIALISER &&
         inliner->loop_depth == 0 && c->evidence->depth < FORCED_DEPTH && has_body(c))
         return accept(c, REASON_FUNCTOR);
-    /* It is inlined when its caller is, and a copy of its functions here would serve nobody. */
-    if (callee->attributes.is_functor && inliner->builder->code->attributes.is_functor &&
-        !WITHIN(c, size + callee->summary.nested_size, small_function_size))
+    if (waits_for_caller(c) && !WITHIN(c, size + callee->summary.nested_size, small_function_size))
         return refuse(c, REASON_TOO_LARGE);
     bool is_small = size <= c->policy->small_function_size;
     uint32_t depth = c->evidence->depth + 1;
@@ -213,7 +217,7 @@ static bool forbids_specialisation(const Case *c)
     if (declared->specialise != REQUEST_DEFAULT)
         return declared->specialise == REQUEST_NEVER;
     return declared->inline_ == INLINE_NEVER || declared->is_cold || declared->is_probe_handler ||
-           c->requests.inlined == INLINED_NEVER || c->inliner->in_cold_code;
+           c->requests.inlined == INLINED_NEVER || c->inliner->in_cold_code || waits_for_caller(c);
 }
 
 /* Leaves the verdict alone unless the call goes to a specialised copy. */

@@ -212,7 +212,9 @@ bool convention_choose(Unit *unit, Arena *arena, const Code *code, const Body *b
         /* Such a function is often there just to keep its argument alive. */
         if (form->kind == FORM_DROPPED && code->attributes.inline_ == INLINE_NEVER)
             *form = form_whole(body->params[i]);
-        is_better |= form->kind == FORM_DROPPED ? form->name != NULL : form->kind != FORM_WHOLE;
+        /* A dead () costs less than a wrapper. */
+        bool is_free = form->name == NULL || shape_kind(form->shape) == SHAPE_IMMEDIATE;
+        is_better |= form->kind == FORM_DROPPED ? !is_free : form->kind != FORM_WHOLE;
     }
     return is_better;
 }

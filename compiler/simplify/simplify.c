@@ -24,11 +24,11 @@ typedef struct {
     Inliner inliner;
 } Simplifier;
 
-static void simplify_code(Unit *unit, Code *code);
+static void simplify_code(Unit *unit, Code *code, bool may_be_called);
 
 static void prepare_callee(Inliner *inliner, Code *callee)
 {
-    simplify_code(inliner->builder->unit, callee);
+    simplify_code(inliner->builder->unit, callee, true);
 }
 
 static Atom **write_call(Inliner *inliner, const Copy *copy, const Call *call)
@@ -148,7 +148,7 @@ static void finish(Simplifier *s)
 static const Body *inherit_body(Unit *unit, Code *code)
 {
     Code *parent = code->parent;
-    simplify_code(unit, parent);
+    simplify_code(unit, parent, true);
     if (parent->state != CODE_DONE || code->state != CODE_DEFERRED)
         return NULL;
     code->role = parent->role;
@@ -160,7 +160,8 @@ static const Body *inherit_body(Unit *unit, Code *code)
     return code_body(unit, parent);
 }
 
-static void simplify_code(Unit *unit, Code *code)
+/* `may_be_called`, directly: to the other callers, a wrapper is only a detour. */
+static void simplify_code(Unit *unit, Code *code, bool may_be_called)
 {
     if (code->state != CODE_CONVERTED && code->state != CODE_DEFERRED)
         return;
@@ -177,7 +178,8 @@ static void simplify_code(Unit *unit, Code *code)
     settle(&s, source, via);
     if (partial_promote(unit, code))
         settle(&s, code->body, NULL);
-    Code *worker = worker_split(unit, s.arena, code);
+    Code *worker =
+        may_be_called || code->summary.is_recursive ? worker_split(unit, s.arena, code) : NULL;
     if (worker != NULL) {
         s.code = worker;
         settle(&s, worker->body, NULL);
@@ -188,9 +190,11 @@ static void simplify_code(Unit *unit, Code *code)
     arena_rewind(s.arena, mark);
 }
 
+/* Nothing has called it directly so far. Later code can only if it has a name at the top level. */
 static void visit(void *unit, Code *code)
 {
-    simplify_code(unit, code);
+    bool is_closed = code->group != NULL && code->group->statics != NULL;
+    simplify_code(unit, code, is_closed && code->use_count != 1);
 }
 
 void simplify_unit(Unit *unit)
