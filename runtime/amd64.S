@@ -103,8 +103,8 @@
         neg \scratch
         lea rsp, [rsp + \scratch * 8 - 16]
         mov [rsp], \count
-        /* CFA = rsp + 24 + 8 * ([rsp] | 1) */
-        .cfi_escape 0x0f, 10, 0x77, 0, 0x06, 0x31, 0x21, 0x33, 0x24, 0x77, 24, 0x22
+        /* CFA = rsp + 32 + 8 * ([rsp] & -2). Valgrind aborts on an expression with an "or". */
+        .cfi_escape 0x0f, 11, 0x77, 0, 0x06, 0x09, 0xfe, 0x1a, 0x33, 0x24, 0x77, 32, 0x22
 .endm
 
 .macro  close_argument_frame scratch
