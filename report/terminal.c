@@ -34,13 +34,7 @@ Terminal terminal_of(FILE *stream)
     return terminal;
 }
 
-typedef struct {
-    size_t length;
-    uint32_t width;
-    bool is_escaped;
-} Glyph;
-
-static Glyph first_glyph(const char *text, size_t available)
+Glyph terminal_glyph(const char *text, size_t available)
 {
     uint8_t first = (uint8_t)text[0];
     if ((first >= ' ' && first < 0x7f) || first == '\t')
@@ -51,7 +45,7 @@ static Glyph first_glyph(const char *text, size_t available)
         code = code << 6 | (text[i] & 0x3f);
     /* Those that reverse the direction of text could disguise a line. */
     bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    if (length < 2 || code < 0xa0 || reorders)
+    if (length < 2 || code < 0xa0 || reorders || code == 0xfffe || code == 0xffff)
         return (Glyph){ 1, ESCAPE_WIDTH, true };
     return (Glyph){ length, wcwidth(code) >= 0 ? (uint32_t)wcwidth(code) : 1, false };
 }
@@ -60,43 +54,54 @@ uint32_t terminal_measure(Bytes text)
 {
     uint32_t width = 0;
     for (size_t i = 0; i < text.length;) {
-        Glyph glyph = first_glyph(text.data + i, text.length - i);
+        Glyph glyph = terminal_glyph(text.data + i, text.length - i);
         width += glyph.width;
         i += glyph.length;
     }
     return width;
 }
 
+static void emit(Terminal *terminal, Style style, const char *text, size_t length)
+{
+    if (length > 0 && terminal->record != NULL)
+        terminal->record(terminal->recorder, style, (Bytes){ text, length });
+    else if (length > 0)
+        fwrite_unlocked(text, 1, length, terminal->stream);
+}
+
 /* Prints as much as fits in `room` columns. */
 static void put(Terminal *terminal, Style style, Bytes text, uint32_t room)
 {
-    FILE *stream = terminal->stream;
     if (text.length == 0 || room == 0)
         return;
-    bool is_styled = terminal->has_colour && style != STYLE_PLAIN;
+    bool is_styled = terminal->has_colour && style != STYLE_PLAIN && terminal->record == NULL;
     if (is_styled)
-        fprintf(stream, "\033[%sm", style_codes[style]);
+        fprintf(terminal->stream, "\033[%sm", style_codes[style]);
     uint32_t dots = 0;
     if (room != UINT32_MAX && terminal_measure(text) > room)
         dots = room < ELLIPSIS_WIDTH ? room : ELLIPSIS_WIDTH;
-    for (size_t i = 0; i < text.length;) {
-        Glyph glyph = first_glyph(text.data + i, text.length - i);
+    size_t done = 0, next = 0;
+    while (next < text.length) {
+        Glyph glyph = terminal_glyph(text.data + next, text.length - next);
         if (glyph.width > room - dots)
             break;
-        if (glyph.is_escaped)
-            fprintf(stream, "\\x%02x", (uint8_t)text.data[i]);
-        else if (glyph.length == 1)
-            putc_unlocked(text.data[i] == '\t' ? ' ' : text.data[i], stream);
-        else
-            fwrite(text.data + i, 1, glyph.length, stream);
-        i += glyph.length;
+        if (glyph.is_escaped || text.data[next] == '\t') {
+            char stand_in[ESCAPE_WIDTH + 1] = " ";
+            if (glyph.is_escaped)
+                snprintf(stand_in, sizeof stand_in, "\\x%02x", (uint8_t)text.data[next]);
+            emit(terminal, style, text.data + done, next - done);
+            emit(terminal, style, stand_in, glyph.width);
+            done = next + 1;
+        }
+        next += glyph.length;
         room -= glyph.width;
         terminal->column += glyph.width;
     }
-    fwrite(ELLIPSIS, 1, dots, stream);
+    emit(terminal, style, text.data + done, next - done);
+    emit(terminal, style, ELLIPSIS, dots);
     terminal->column += dots;
     if (is_styled)
-        fputs("\033[0m", stream);
+        fputs("\033[0m", terminal->stream);
 }
 
 static uint32_t room_left(const Terminal *terminal)
@@ -163,12 +168,12 @@ void terminal_wrap(Terminal *terminal, Style style, uint32_t indent, const char 
 void terminal_pad(Terminal *terminal, uint32_t column)
 {
     for (; terminal->column < column && room_left(terminal) > 0; terminal->column++)
-        putc_unlocked(' ', terminal->stream);
+        emit(terminal, STYLE_PLAIN, " ", 1);
 }
 
 void terminal_newline(Terminal *terminal)
 {
-    putc_unlocked('\n', terminal->stream);
+    emit(terminal, STYLE_PLAIN, "\n", 1);
     terminal->column = 0;
 }
 

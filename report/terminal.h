@@ -28,6 +28,9 @@ typedef struct {
     bool has_colour;
     uint32_t width;  /* 0 for no limit, as in a pipe without $COLUMNS */
     uint32_t column; /* of the cursor */
+    /* If set, it takes the text in place of `stream`; a line's end comes by itself. */
+    void (*record)(void *recorder, Style style, Bytes text);
+    void *recorder;
 } Terminal;
 
 /* Coloured if `stream` is a terminal and NO_COLOR is not set. */
@@ -48,6 +51,15 @@ void terminal_newline(Terminal *terminal);
 /* A whole line of prose. */
 void terminal_line(Terminal *terminal, Style style, uint32_t indent, const char *text);
 
+/* One character: its bytes and columns. An escaped one is a single byte, shown as \xNN. */
+typedef struct {
+    size_t length;
+    uint32_t width;
+    bool is_escaped;
+} Glyph;
+
+/* The first of `text`, which is not empty. */
+Glyph terminal_glyph(const char *text, size_t available);
 /* The columns that `text` takes as it is shown. */
 uint32_t terminal_measure(Bytes text);
 

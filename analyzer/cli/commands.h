@@ -24,6 +24,7 @@ enum { STATUS_OK = 0, STATUS_CHECK_FAILED = 1, STATUS_BAD_INPUT = 2 };
     X(SORT, "sort", 0, "KEY", "order by source, name, size, bytes, missed or count") \
     X(STAGE, "stage", 0, "STAGE", "the stage to show or compare; twice for a pair") \
     X(SIDE_BY_SIDE, "side-by-side", 'y', NULL, "two columns instead of a unified diff") \
+    X(DEPTH, "depth", 0, "N", "draw what is within N calls of --function, or of the flips") \
     X(FAIL_ON, "fail-on", 0, "LIST", "of lost-inline, lost-loop (the defaults), new-alloc, none") \
     X(MAX_GROWTH, "max-growth", 0, "N[%]", "fail if machine code grows by more bytes or percent") \
     X(ALLOW, "allow", 0, "FILE", "accept the failures that this file lists") \
@@ -84,6 +85,19 @@ typedef enum { CLI_OPTIONS(AS_ENUM) OPTION_COUNT } Option;
     X(bisect, "BASE NEW --run COMMAND", 2, 2, WITH_LISTING | WITH(RUN), \
       "the fewest flips that make a command fail", \
       "inlay bisect base/ pr/ --run 'make -B && ./check-speed'") \
+    X(graph, "BUILD [BUILD] -o FILE.{dot,svg,png,pdf}", 1, 2, \
+      WITH(OUTPUT) | WITH(PROFILE) | WITH_FILTERS | WITH(DEPTH) | WITH(ALL), \
+      "the call graph, or those of two builds overlaid", \
+      "inlay graph base/ pr/ -o flips.svg\n" \
+      "inlay graph pr/ --function Main.run --depth 1 -o run.png") \
+    X(report, "[BASE] NEW -o FILE.{html,md,sarif}", 1, 2, \
+      WITH(OUTPUT) | WITH(PROFILE) | WITH_FILTERS, \
+      "a page to browse, a pull request's comment, or results for code scanning", \
+      "inlay report base/ pr/ -o report.html -o comment.md -o inlay.sarif") \
+    X(tui, "BUILD [BUILD]", 1, 2, WITH(PROFILE) | WITH_FILTERS, \
+      "browse a build, or the changes between two, in the terminal", \
+      "inlay tui base/ pr/ --profile inlay.profile\n" \
+      "inlay tui _build --path src/core") \
     X(check, "[BASE] NEW", 1, 2, \
       WITH_LISTING | WITH(FAIL_ON) | WITH(MAX_GROWTH) | WITH(ALLOW) | WITH(REQUIRE_INLINED) | \
           WITH(REQUIRE_LOOP) | WITH(REQUIRE_NO_ALLOC), \

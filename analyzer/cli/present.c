@@ -1,0 +1,62 @@
+/* The commands that make something to look at: graph and report. */
+#include "analyzer/cli/commands.h"
+
+#include "report/graph.h"
+#include "report/output.h"
+
+#include <limits.h>
+
+static const char *required_output(const Invocation *invocation, const char *example)
+{
+    const char *path = invocation_value(invocation, OPTION_OUTPUT);
+    if (path == NULL)
+        analyzer_fail(invocation->analyzer, "name the file to write, as in -o %s", example);
+    return path;
+}
+
+static int chosen_depth(const Invocation *invocation)
+{
+    const char *text = invocation_value(invocation, OPTION_DEPTH);
+    if (text == NULL)
+        return DEFAULT_DEPTH;
+    char *end;
+    long depth = strtol(text, &end, 10);
+    if (end == text || *end != '\0' || depth < 0 || depth > INT_MAX)
+        analyzer_fail(invocation->analyzer, "--depth takes a number of calls, not %s", text);
+    return (int)depth;
+}
+
+int command_graph(Invocation *invocation)
+{
+    Analyzer *analyzer = invocation->analyzer;
+    const char *path = required_output(invocation, "calls.svg");
+    output_check_graph(analyzer, path);
+    Focus focus = { .depth = chosen_depth(invocation), .in_full = invocation_has(invocation, OPTION_ALL) };
+    if (focus.depth != DEFAULT_DEPTH && invocation->operands.count == 1 && !invocation_has(invocation, OPTION_FUNCTION))
+        analyzer_fail(analyzer, "--depth counts calls from --function, or from the flips of two builds");
+    Inputs inputs = invocation_inputs(invocation);
+    /* Here a function is where the picture starts, not all that it may hold. */
+    focus.functions = inputs.filter.functions;
+    inputs.filter.functions = (Names){ 0 };
+    Subgraph part = graph_focus(call_graph_new(survey_new(inputs.before, inputs.after, &inputs.filter)), focus);
+    output_graph(&part, path);
+    terminal_line(invocation->terminal, STYLE_PLAIN, 0,
+                  arena_format(&analyzer->arena, "Wrote %s: %s.%s", path, graph_caption(&part),
+                               part.is_abridged ? " --all draws what did not fit." : ""));
+    return STATUS_OK;
+}
+
+int command_report(Invocation *invocation)
+{
+    const Strings *paths = &invocation->values[OPTION_OUTPUT];
+    required_output(invocation, "report.html");
+    for (uint32_t i = 0; i < paths->count; i++)
+        output_check_report(invocation->analyzer, paths->items[i]);
+    Inputs inputs = invocation_inputs(invocation);
+    Survey *survey = survey_new(inputs.before, inputs.after, &inputs.filter);
+    for (uint32_t i = 0; i < paths->count; i++) {
+        output_report(survey, paths->items[i]);
+        terminal_line(invocation->terminal, STYLE_PLAIN, 0, arena_format(survey->arena, "Wrote %s.", paths->items[i]));
+    }
+    return STATUS_OK;
+}

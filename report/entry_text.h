@@ -1,0 +1,29 @@
+/* The words for a survey and its entries, shared by the reports and the terminal UI. */
+#ifndef INLAY_ENTRY_TEXT_H
+#define INLAY_ENTRY_TEXT_H
+#include "analyzer/survey.h"
+#include "report/terminal.h"
+
+/* "base → pr", or the one build's path. */
+const char *survey_title(const Survey *survey);
+/* The comparison's verdict, or how many calls of the one build were inlined. */
+const char *survey_verdict(Survey *survey);
+const char *survey_totals(Survey *survey);
+/* "Regressions" */
+const char *effect_heading(Effect effect);
+/* "Vec.dot was edited" */
+const char *cause_title(Arena *arena, const Cause *cause);
+/* The group's headline with its reason, as one sentence. */
+const char *group_sentence(Arena *arena, const FlipGroup *group);
+
+/* What the site is about, in a word or two: "Vec.dot", "(indirect call)", "float in Vec.add". */
+const char *entry_subject(Arena *arena, const Entry *entry);
+/* The functions that inlining brought it through, or "". */
+const char *entry_chain(Arena *arena, const Entry *entry);
+/* Why, with the numbers that decided: "the body is too large (size 612 > limit 500)". */
+const char *entry_reason(Arena *arena, const Entry *entry);
+
+/* The story that `inlay why` tells, after that of the flip if there is one. */
+void text_entry(Terminal *terminal, const Entry *entry);
+
+#endif
