@@ -12,6 +12,15 @@ CallNode *call_graph_node_named(const CallGraph *graph, const Symbol *name)
     return map_get(&graph->nodes_by_name, MAP_KEY(name));
 }
 
+CallNode *call_graph_callee(const CallGraph *graph, const Entry *entry)
+{
+    if (entry->site->kind != SITE_CALL || entry_function(entry) == NULL)
+        return NULL;
+    const Function *callee = site_function(entry->site);
+    CallNode *node = callee ? call_graph_node(graph, callee) : NULL;
+    return node ? node : call_graph_node_named(graph, entry_function(entry));
+}
+
 static CallNode *add_node(CallGraph *graph, const Symbol *name, Function *function)
 {
     Arena *arena = graph->survey->arena;
@@ -53,14 +62,19 @@ static CallNode *node_of_callee(CallGraph *graph, const Site *site)
                   : node_of_name(graph, site->final->function, NULL);
 }
 
+static uint64_t edge_key(CallEdge edge)
+{
+    uint64_t key = hash_combine(edge.from->index + 1, edge.to->index);
+    key = hash_combine(key, edge.history << 8 | edge.site->final->outcome);
+    if (edge.flip != NULL)
+        key = hash_combine(key, edge.flip->before->final->outcome << 8 | edge.flip->effect);
+    return key | 1;
+}
+
 static CallEdge *edge_like(CallGraph *graph, CallEdge wanted)
 {
     Arena *arena = graph->survey->arena;
-    uint64_t key = hash_combine(wanted.from->index + 1, wanted.to->index);
-    key = hash_combine(key, wanted.history << 8 | wanted.site->final->outcome);
-    if (wanted.flip != NULL)
-        key = hash_combine(key, wanted.flip->before->final->outcome << 8 | wanted.flip->effect);
-    CallEdge **edge = (CallEdge **)map_slot(arena, &graph->edges_by_key, key | 1);
+    CallEdge **edge = (CallEdge **)map_slot(arena, &graph->edges_by_key, edge_key(wanted));
     if (*edge == NULL) {
         wanted.index = graph->edges.count;
         wanted.count = ABSENT;
@@ -72,14 +86,24 @@ static CallEdge *edge_like(CallGraph *graph, CallEdge wanted)
     return *edge;
 }
 
-/* `site` is a call with a known callee, or a loop. */
+/* The edge of the call that inlining copied, if the copy fared just the same. */
+static CallEdge *original_of(const CallGraph *graph, CallEdge copy)
+{
+    if (copy.site->via == NULL || copy.flip != NULL || copy.site->kind != SITE_CALL)
+        return NULL;
+    copy.from = call_graph_node_named(graph, copy.site->owner);
+    return copy.from ? map_get(&graph->edges_by_key, edge_key(copy)) : NULL;
+}
+
+/* The edge's site is a call with a known callee, or a loop. */
 static CallEdge *add_site(CallGraph *graph, Function *caller, CallEdge edge, Figure count)
 {
     const Site *site = edge.site;
     edge.to = node_of_callee(graph, site->final->function ? site : edge.flip->before);
     edge.from = site->kind == SITE_LOOP ? edge.to : node_of_function(graph, caller);
-    CallEdge *whole = edge_like(graph, edge);
-    whole->sites++;
+    CallEdge *original = original_of(graph, edge);
+    CallEdge *whole = original ? original : edge_like(graph, edge);
+    whole->sites += original == NULL;
     whole->count = figure_add(whole->count, count);
     if (site->final->loop_depth > whole->loop_depth)
         whole->loop_depth = site->final->loop_depth;
@@ -115,6 +139,16 @@ static void add_entry(CallGraph *graph, const Entry *entry, EdgeHistory history)
     }
 }
 
+static void add_unflipped(CallGraph *graph, const Map *added, bool originals)
+{
+    const Entries *entries = &graph->survey->entries;
+    for (uint32_t i = 0; i < entries->count; i++) {
+        const Entry *entry = entries->items[i];
+        if (entry->flip == NULL && entry_is_original(entry) == originals)
+            add_entry(graph, entry, map_get(added, MAP_KEY(entry->site)) ? EDGE_ADDED : EDGE_KEPT);
+    }
+}
+
 static void add_removed(CallGraph *graph, const Site *site)
 {
     if (site->kind != SITE_ALLOC && site->final->function != NULL && !needs_no_edge(graph, site))
@@ -124,10 +158,9 @@ static void add_removed(CallGraph *graph, const Site *site)
 
 static void mark_cause(CallGraph *graph, const Cause *cause)
 {
-    const Definition *edited = cause->after ? cause->after : cause->before;
-    Function *function = edited ? unit_function(edited->unit, edited->name) : NULL;
-    if (function != NULL)
-        node_of_function(graph, function)->cause = cause;
+    CallNode *node = call_graph_node_named(graph, cause->name);
+    if (node != NULL && cause->kind == CAUSE_EDIT)
+        node->cause = cause;
 }
 
 CallGraph *call_graph_new(Survey *survey)
@@ -149,11 +182,8 @@ CallGraph *call_graph_new(Survey *survey)
     Map added = { 0 };
     for (uint32_t i = 0; diff != NULL && i < diff->added.count; i++)
         map_put(survey->arena, &added, MAP_KEY(diff->added.items[i]), diff);
-    for (uint32_t i = 0; i < survey->entries.count; i++) {
-        const Entry *entry = survey->entries.items[i];
-        if (entry->flip == NULL)
-            add_entry(graph, entry, map_get(&added, MAP_KEY(entry->site)) ? EDGE_ADDED : EDGE_KEPT);
-    }
+    add_unflipped(graph, &added, true);
+    add_unflipped(graph, &added, false);
     for (uint32_t i = 0; diff != NULL && i < diff->removed.count; i++)
         add_removed(graph, diff->removed.items[i]);
     for (uint32_t i = 0; diff != NULL && i < diff->causes.count; i++)

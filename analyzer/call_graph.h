@@ -1,6 +1,7 @@
 /* Who calls whom, and what became of the calls. A node is a function together with its wrapper
  * and its copies of the same name; an edge gathers the calls between two nodes that share an
- * outcome and a history. A comparison overlays what flipped, came and went. */
+ * outcome and a history. A copy that inlining made has an edge of its own only if it fared
+ * differently from its original. A comparison overlays what flipped, came and went. */
 #ifndef INLAY_CALL_GRAPH_H
 #define INLAY_CALL_GRAPH_H
 #include "analyzer/survey.h"
@@ -35,7 +36,7 @@ struct CallNode {
 };
 
 typedef struct {
-    const Survey *survey;
+    Survey *survey;
     CallNodes nodes;
     CallEdges edges; /* flips first, in the order of the diff */
     Map nodes_by_function, nodes_by_name, edges_by_key, loops;
@@ -46,6 +47,8 @@ CallGraph *call_graph_new(Survey *survey);
 /* These return NULL for a function that the graph lacks. */
 CallNode *call_graph_node(const CallGraph *graph, const Function *function);
 CallNode *call_graph_node_named(const CallGraph *graph, const Symbol *name);
+/* NULL too for an entry that is no call. */
+CallNode *call_graph_callee(const CallGraph *graph, const Entry *entry);
 
 /* The size of the node's function in the older build. */
 Figure call_node_size_before(const CallGraph *graph, const CallNode *node);

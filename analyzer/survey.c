@@ -89,13 +89,22 @@ static uint64_t bringer_key(const Survey *survey, const Entry *entry)
     return MAP_KEY(entry->caller);
 }
 
+static void index_flip_lines(Survey *survey, const Entry *entry)
+{
+    uint64_t place = line_key(entry->place.file, entry->place.line);
+    uint64_t own = line_key(entry->site->loc.file, entry->site->loc.line);
+    index_under(survey, &survey->by_line, place, entry);
+    if (own != place)
+        index_under(survey, &survey->by_line, own, entry);
+}
+
 static void index_lines(Survey *survey, bool originals)
 {
     for (uint32_t i = 0; i < survey->entries.count; i++) {
         const Entry *entry = survey->entries.items[i];
         Loc loc = entry->site->loc;
-        if (entry_is_original(entry) == originals)
-            index_under(survey, &survey->by_file, line_key(loc.file, loc.line), entry);
+        if (entry->flip == NULL && entry_is_original(entry) == originals)
+            index_under(survey, &survey->by_line, line_key(loc.file, loc.line), entry);
     }
 }
 
@@ -117,6 +126,8 @@ void survey_load(Survey *survey)
         index_under(survey, &survey->by_caller, MAP_KEY(entry->caller), entry);
         index_under(survey, &survey->by_via, bringer_key(survey, entry), entry);
     }
+    for (uint32_t i = 0; i < survey->flips.count; i++)
+        index_flip_lines(survey, survey->flips.items[i]);
     index_lines(survey, true);
     index_lines(survey, false);
     survey->functions = build_functions(survey->build, &survey->filter);
@@ -175,7 +186,7 @@ Entries survey_brought_by(const Survey *survey, const Function *function, const 
 
 Entries survey_on_line(const Survey *survey, const Symbol *file, uint32_t line)
 {
-    return listed_under(&survey->by_file, line_key(file, line));
+    return listed_under(&survey->by_line, line_key(file, line));
 }
 
 const Symbol *entry_function(const Entry *entry)

@@ -28,7 +28,7 @@ typedef struct {
     Entries entries; /* in source order */
     Functions functions;
 
-    Map by_site, by_caller, by_via, by_file, flipped_functions;
+    Map by_site, by_caller, by_via, by_line, flipped_functions;
 } Survey;
 
 /* `before` may be NULL. */
@@ -51,7 +51,8 @@ Entries survey_in_function(const Survey *survey, const Function *function);
 /* What the inlining of `call` brought into its caller, or with no call, what the function
  * itself holds. Copies that came with a deeper call are left to that call. */
 Entries survey_brought_by(const Survey *survey, const Function *function, const Site *call);
-/* What is written on a line: the originals, then their copies in other functions. */
+/* The flips that are written on a line or were brought there, then the other originals, then
+ * their copies in other functions. */
 Entries survey_on_line(const Survey *survey, const Symbol *file, uint32_t line);
 /* The refusals most worth a look: the most executed, the deepest in loops, then the closest. */
 Entries survey_misses(const Survey *survey);

@@ -121,3 +121,17 @@ void text_entry(Terminal *terminal, const Entry *entry)
     Story story = story_of(entry->site);
     text_story(terminal, &story, &(Sites){ 0 });
 }
+
+void text_entry_briefly(Terminal *terminal, const Entry *entry)
+{
+    Arena *arena = unit_arena(entry->site->unit);
+    const Flip *flip = entry->flip;
+    if (flip != NULL)
+        terminal_wrap(terminal, style_of_effect(flip->effect), 2, flip_describe(arena, flip));
+    else
+        terminal_wrap(terminal, STYLE_STRONG, 2,
+                      arena_format(arena, "The %s is %s", describe_site(arena, entry->site),
+                                   describe_outcome(entry->site->final->outcome)));
+    terminal_wrap(terminal, STYLE_PLAIN, 2, arena_format(arena, ": %s", flip ? flip_because(arena, flip) : entry_reason(arena, entry)));
+    terminal_newline(terminal);
+}

@@ -25,5 +25,7 @@ const char *entry_reason(Arena *arena, const Entry *entry);
 
 /* The story that `inlay why` tells, after that of the flip if there is one. */
 void text_entry(Terminal *terminal, const Entry *entry);
+/* The same in one sentence. */
+void text_entry_briefly(Terminal *terminal, const Entry *entry);
 
 #endif

@@ -8,6 +8,7 @@ packages=(
     # For the tests and the lint.
     libcriterion-dev jq git tmux gdb time ocaml-dune menhir clang clang-format clang-tidy shellcheck
     libclang-rt-dev libyojson-ocaml-dev libpprint-ocaml-dev llvm-14-tools
+    chromium fonts-dejavu-core cmark-gfm eslint node-typescript
 )
 
 if ! command -v apt-get >/dev/null; then

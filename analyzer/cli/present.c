@@ -1,8 +1,9 @@
-/* The commands that make something to look at: graph and report. */
+/* The commands that make something to look at: graph, report and tui. */
 #include "analyzer/cli/commands.h"
 
 #include "report/graph.h"
 #include "report/output.h"
+#include "tui/tui.h"
 
 #include <limits.h>
 
@@ -58,5 +59,21 @@ int command_report(Invocation *invocation)
         output_report(survey, paths->items[i]);
         terminal_line(invocation->terminal, STYLE_PLAIN, 0, arena_format(survey->arena, "Wrote %s.", paths->items[i]));
     }
+    return STATUS_OK;
+}
+
+static Survey *load_survey(void *context, Analyzer *analyzer)
+{
+    Invocation invocation = *(const Invocation *)context;
+    if (invocation.builds[0] != NULL && analyzer != invocation.analyzer)
+        analyzer_fail(analyzer, "These builds were temporary: run inlay compare again.");
+    invocation.analyzer = analyzer;
+    Inputs inputs = invocation_inputs(&invocation);
+    return survey_new(inputs.before, inputs.after, &inputs.filter);
+}
+
+int command_tui(Invocation *invocation)
+{
+    tui_run(invocation->analyzer, load_survey, invocation);
     return STATUS_OK;
 }

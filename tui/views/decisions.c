@@ -1,0 +1,208 @@
+/* A list of decisions, each with its size and benefit drawn against the threshold, beside the
+ * story of the one selected. */
+#include "tui/views/views.h"
+
+#include "analyzer/describe.h"
+#include "report/entry_text.h"
+#include "tui/views/marks.h"
+
+#include <string.h>
+
+enum { OUTCOME_WIDTH = 12, FIGURE_WIDTH = 5, GAUGE_WIDTH = 11, COUNT_WIDTH = 13, DEEPEST_INDENT = 4 };
+/* The room at which the callers get a column. */
+enum { ROOM_FOR_CALLERS = 50 };
+
+typedef enum { SHOWN_ALL, SHOWN_MISSED, SHOWN_TAKEN, SHOWN_FLIPPED } Shown;
+
+typedef struct {
+    View view;
+    Entries all, rows;
+    bool is_one_function;
+} DecisionsView;
+
+static const Entry *entry_at(const View *view, uint32_t row)
+{
+    return ((const DecisionsView *)view)->rows.items[row];
+}
+
+static bool is_shown(const Entry *entry, Shown shown)
+{
+    switch (shown) {
+    case SHOWN_ALL:
+        return true;
+    case SHOWN_MISSED:
+    case SHOWN_TAKEN:
+        return outcome_is_miss(entry->site->final->outcome) == (shown == SHOWN_MISSED);
+    case SHOWN_FLIPPED:
+        return entry->flip != NULL;
+    }
+    UNREACHABLE();
+}
+
+static void refresh(View *view)
+{
+#define AS_KEY(id, key) key,
+    static const char *const orders[] = { ENTRY_ORDERS(AS_KEY) };
+#undef AS_KEY
+    static const char *const shown[] = { "", "missed, ", "optimised, ", "flipped, " };
+    DecisionsView *own = (DecisionsView *)view;
+    ViewOptions *options = &view->options;
+    /* The last of each needs a profile, or two builds. */
+    options->order %= COUNT_OF(orders) - !view->survey->build->has_profile;
+    options->shown %= COUNT_OF(shown) - (view->survey->diff == NULL);
+    own->rows.count = 0;
+    for (uint32_t i = 0; i < own->all.count; i++) {
+        const Entry *entry = own->all.items[i];
+        if (is_shown(entry, options->shown) && (*options->filter == '\0' || entry_matches(entry, options->filter)))
+            vec_push(&view->arena, &own->rows, entry);
+    }
+    entries_sort(&own->rows, options->order);
+    view->row_count = own->rows.count;
+    view->state = options->order + options->shown == 0 ? NULL
+                  : arena_format(&view->arena, "%sby %s", shown[options->shown], orders[options->order]);
+}
+
+static void choose_entries(DecisionsView *own)
+{
+    View *view = &own->view;
+    const Subject *subject = &view->subject;
+    if (subject->cause != NULL) {
+        own->all = survey_of_flips(view->survey, &subject->cause->flips);
+        view->title = subject->cause->name->text;
+    } else if (subject->is_line) {
+        own->all = survey_on_line(view->survey, subject->loc.file, subject->loc.line);
+        view->title = describe_loc(&view->arena, subject->loc);
+    } else if (subject->function != NULL) {
+        own->all = survey_in_function(view->survey, subject->function);
+        own->is_one_function = true;
+        view->title = subject->function->name->text;
+    } else {
+        own->all = view->survey->entries;
+        view->options.order = view->survey->build->has_profile ? ENTRIES_BY_COUNT : ENTRIES_BY_GIVEN;
+    }
+}
+
+static const char *open_decisions(View *view)
+{
+    DecisionsView *own = (DecisionsView *)view;
+    choose_entries(own);
+    if (own->all.count == 0)
+        return view->subject.is_line ? "No decision was taken on this line." : "No decision was taken there.";
+    view->empty = "No decision matches.";
+    refresh(view);
+    for (uint32_t row = 0; row < view->row_count; row++)
+        if (entry_at(view, row) == view->subject.entry)
+            view_select(view, row);
+    return NULL;
+}
+
+static bool handle(View *view, Request request)
+{
+    if (request != REQUEST_ORDER && request != REQUEST_SHOWN)
+        return false;
+    view->options.order += request == REQUEST_ORDER;
+    view->options.shown += request == REQUEST_SHOWN;
+    refresh(view);
+    view_select(view, 0);
+    return true;
+}
+
+typedef struct {
+    uint32_t place, caller, site, count;
+} Widths;
+
+static Widths widths_of(const View *view, const Pen *pen)
+{
+    Widths widths = { .count = view->survey->build->has_profile ? COUNT_WIDTH : 0 };
+    uint32_t fixed = OUTCOME_WIDTH + 2 * FIGURE_WIDTH + GAUGE_WIDTH + widths.count + (widths.count > 0) + 5;
+    uint32_t room = pen_room(pen) > fixed ? pen_room(pen) - fixed : 0;
+    bool has_callers = room >= ROOM_FOR_CALLERS && !((const DecisionsView *)view)->is_one_function;
+    widths.place = room / (has_callers ? 4 : 3) + 1;
+    widths.caller = has_callers ? room / 3 : 0;
+    widths.site = room - fmin(room, widths.place + widths.caller + has_callers);
+    return widths;
+}
+
+static void draw_heading(const View *view, Pen *pen)
+{
+    pen_space(pen, 2);
+    Widths widths = widths_of(view, pen);
+    pen_left(pen, widths.place, STYLE_STRONG, "Place");
+    pen_left(pen, widths.caller, STYLE_STRONG, "In");
+    pen_left(pen, widths.site, STYLE_STRONG, "Site");
+    pen_left(pen, OUTCOME_WIDTH, STYLE_STRONG, "Outcome");
+    pen_right(pen, widths.count, STYLE_STRONG, "Executions");
+    pen_right(pen, FIGURE_WIDTH, STYLE_STRONG, "Size");
+    pen_right(pen, FIGURE_WIDTH, STYLE_STRONG, "Gain");
+    pen_left(pen, GAUGE_WIDTH, STYLE_STRONG, "   Limit");
+}
+
+/* A narrow column shows the end of a path. */
+static const char *short_place(Arena *arena, Loc loc, uint32_t width)
+{
+    const char *place = describe_loc(arena, loc), *slash = strrchr(place, '/');
+    return slash && strlen(place) > width ? slash + 1 : place;
+}
+
+static void draw_row(const View *view, uint32_t row, Pen *pen)
+{
+    const Entry *entry = entry_at(view, row);
+    const Decision *final = entry->site->final;
+    Arena *arena = pen->arena;
+    draw_verdict(pen, entry);
+    pen_space(pen, 1);
+    Widths widths = widths_of(view, pen);
+    pen_left(pen, widths.place, STYLE_PLACE, short_place(arena, entry->place, widths.place));
+    pen_left(pen, widths.caller, STYLE_PLAIN, entry->caller->name->text);
+    Pen site = pen_field(pen, widths.site);
+    bool is_in_source_order = view->state == NULL && *view->options.filter == '\0' && !view->subject.cause && !view->subject.is_line;
+    pen_space(&site, is_in_source_order ? fmin(entry->site->depth, DEEPEST_INDENT) : 0);
+    pen_text(&site, STYLE_PLAIN, entry_subject(arena, entry));
+    pen_left(pen, OUTCOME_WIDTH, entry_style(entry), describe_outcome(final->outcome));
+    pen_right(pen, widths.count, STYLE_PLAIN, describe_figure(arena, entry_count(entry)));
+    if (entry->site->kind != SITE_CALL)
+        return;
+    Balance balance = balance_of(final);
+    pen_right(pen, FIGURE_WIDTH, STYLE_PLAIN, describe_figure(arena, round(balance.cost)));
+    pen_right(pen, FIGURE_WIDTH, STYLE_PLAIN, describe_figure(arena, round(balance.benefit)));
+    Pen gauge = pen_field(pen, GAUGE_WIDTH);
+    draw_gauge(&gauge, balance);
+}
+
+static void describe(const View *view, uint32_t row, Terminal *pane)
+{
+    text_entry(pane, entry_at(view, row));
+}
+
+static Subject subject_at(const View *view, uint32_t row)
+{
+    return subject_of_entry(entry_at(view, row));
+}
+
+static bool matches(const View *view, uint32_t row, const char *text)
+{
+    return entry_matches(entry_at(view, row), text);
+}
+
+static bool is_mark(const View *view, uint32_t row)
+{
+    return is_shown(entry_at(view, row), view->survey->diff ? SHOWN_FLIPPED : SHOWN_MISSED);
+}
+
+const ViewOps decisions_view = {
+    .name = "Decisions",
+    .size = sizeof(DecisionsView),
+    .deeper = &ir_view,
+    .hints = { REQUEST_OPEN, REQUEST_WHY, REQUEST_SOURCE, REQUEST_ORDER, REQUEST_FILTER, REQUEST_SHOWN, REQUEST_CALLS, REQUEST_EDIT },
+    .pane = PANE_STORY,
+    .is_list = true,
+    .open = open_decisions,
+    .refresh = refresh,
+    .handle = handle,
+    .draw_heading = draw_heading,
+    .draw_row = draw_row,
+    .describe = describe,
+    .subject_at = subject_at,
+    .matches = matches,
+    .is_mark = is_mark,
+};
