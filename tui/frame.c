@@ -4,7 +4,12 @@
 
 #include <string.h>
 
-enum { ROOM_FOR_SIDE_PANE = 140, WIDEST_SIDE_PANE = 80, FOOTER_HEIGHT = 3, SHORTEST_WITH_PANE = 10 };
+enum {
+    ROOM_FOR_SIDE_PANE = 140,
+    WIDEST_SIDE_PANE = 80,
+    FOOTER_HEIGHT = 3,
+    SHORTEST_WITH_PANE = 10
+};
 /* Under a list, the story takes this share of the rows, and whatever the list leaves. */
 #define STORY_SHARE 0.55
 #define SIDE_PANE_SHARE 0.42
@@ -28,8 +33,9 @@ Layout frame_layout(const App *app)
     }
     if (rows.height < SHORTEST_WITH_PANE)
         return (Layout){ .rows = rows };
-    uint32_t height = view->ops->pane == PANE_FOOTER ? FOOTER_HEIGHT
-                      : fmax(rows.height * STORY_SHARE, less(rows.height, view->row_count + 1));
+    uint32_t height = view->ops->pane == PANE_FOOTER
+                          ? FOOTER_HEIGHT
+                          : fmax(rows.height * STORY_SHARE, less(rows.height, view->row_count + 1));
     rows.height -= height + 1;
     return (Layout){ rows, { first + rows.height + 1, 0, height, width } };
 }
@@ -65,8 +71,11 @@ static void draw_rows(App *app, Area area)
 static void draw_border(App *app, Area pane, uint32_t hidden)
 {
     char storage[KEY_NAME_SIZE];
-    const char *more = hidden == 0 ? "" : arena_format(&app->frame, " %s: %s ", key_name(binding_of(REQUEST_PANE_DOWN)->keys[0], storage),
-                                                       describe_count(&app->frame, hidden, "more line"));
+    const char *more =
+        hidden == 0 ? ""
+                    : arena_format(&app->frame, " %s: %s ",
+                                   key_label(binding_of(REQUEST_PANE_DOWN)->keys[0], storage),
+                                   describe_count(&app->frame, hidden, "more line"));
     for (uint32_t i = 0; i < pane.height && pane.column > 0; i++) {
         Pen upright = pen_in(app, (Area){ pane.row, pane.column - 2, 1, 1 }, i);
         pen_sign(&upright, STYLE_FAINT, SIGN_UPRIGHT);
@@ -132,8 +141,9 @@ static void draw_title(App *app, Pen *pen)
         pen_format(pen, STYLE_PLAIN, " (%s)", view->state);
     if (*view->options.filter != '\0')
         pen_format(pen, STYLE_PLAIN, " matching \"%s\"", view->options.filter);
-    const char *builds = arena_format(pen->arena, "%s%s%s ", survey->diff ? survey->diff->before->path : "",
-                                      survey->diff ? " vs " : "", survey->build->path);
+    const char *builds =
+        arena_format(pen->arena, "%s%s%s ", survey->diff ? survey->diff->before->path : "",
+                     survey->diff ? " vs " : "", survey->build->path);
     if (strlen(builds) < pen_room(pen))
         pen_right(pen, pen_room(pen), STYLE_PLAIN, builds);
 }
@@ -143,14 +153,14 @@ static uint32_t hint_width(Request request)
 {
     char storage[KEY_NAME_SIZE];
     const Binding *binding = binding_of(request);
-    return (uint32_t)(strlen(key_name(binding->keys[0], storage)) + strlen(binding->word) + 3);
+    return (uint32_t)(strlen(key_label(binding->keys[0], storage)) + strlen(binding->word) + 3);
 }
 
 static void draw_hint(Pen *pen, Request request)
 {
     char storage[KEY_NAME_SIZE];
     const Binding *binding = binding_of(request);
-    pen_text(pen, STYLE_PLACE, key_name(binding->keys[0], storage));
+    pen_text(pen, STYLE_PLACE, key_label(binding->keys[0], storage));
     pen_format(pen, STYLE_PLAIN, " %s", binding->word);
     pen_space(pen, 2);
 }
@@ -170,10 +180,12 @@ static void draw_hints(const View *view, Pen *pen)
 
 static void draw_prompt(const App *app, Pen *pen)
 {
-    pen_text(pen, STYLE_STRONG, app->prompt == REQUEST_SEARCH   ? "Search: "
-                                : app->prompt == REQUEST_FILTER ? "List only: "
-                                                                : "Export to (.svg, .png, .pdf, .dot): ");
-    pen->skip = less(terminal_measure((Bytes){ app->input, strlen(app->input) }) + 1, pen_room(pen));
+    pen_text(pen, STYLE_STRONG,
+             app->prompt == REQUEST_SEARCH   ? "Search: "
+             : app->prompt == REQUEST_FILTER ? "List only: "
+                                             : "Export to (.svg, .png, .pdf, .dot): ");
+    pen->skip =
+        less(terminal_measure((Bytes){ app->input, strlen(app->input) }) + 1, pen_room(pen));
     pen_text(pen, STYLE_PLAIN, app->input);
     Pen caret = pen_field(pen, 1);
     pen_reverse(&caret);
@@ -191,7 +203,9 @@ void frame_draw_bars(App *app)
     } else if (*app->message != '\0') {
         pen_text(&status, STYLE_WARNING, app->message);
     } else {
-        pen_trailer(&status, STYLE_PLAIN, arena_format(&app->frame, "%u/%u", view->cursor + (view->row_count > 0), view->row_count));
+        pen_trailer(&status, STYLE_PLAIN,
+                    arena_format(&app->frame, "%u/%u", view->cursor + (view->row_count > 0),
+                                 view->row_count));
         draw_hints(view, &status);
     }
 }

@@ -21,15 +21,23 @@ Request request_of(Key key)
     return REQUEST_NONE;
 }
 
-const char *key_name(Key key, char storage[KEY_NAME_SIZE])
+const char *key_label(Key key, char storage[KEY_NAME_SIZE])
 {
     static const struct {
         Key key;
         const char *name;
-    } names[] = { { PRESS_ENTER, "Enter" },  { PRESS_ESCAPE, "Esc" },     { PRESS_BACKSPACE, "Backspace" },
-                  { ' ', "Space" },          { PRESS_UP, "Up" },          { PRESS_DOWN, "Down" },
-                  { PRESS_LEFT, "Left" },    { PRESS_RIGHT, "Right" },    { PRESS_PAGE_UP, "PgUp" },
-                  { PRESS_PAGE_DOWN, "PgDn" }, { PRESS_HOME, "Home" },    { PRESS_END, "End" } };
+    } names[] = { { PRESS_ENTER, "Enter" },
+                  { PRESS_ESCAPE, "Esc" },
+                  { PRESS_BACKSPACE, "Backspace" },
+                  { ' ', "Space" },
+                  { PRESS_UP, "Up" },
+                  { PRESS_DOWN, "Down" },
+                  { PRESS_LEFT, "Left" },
+                  { PRESS_RIGHT, "Right" },
+                  { PRESS_PAGE_UP, "PgUp" },
+                  { PRESS_PAGE_DOWN, "PgDn" },
+                  { PRESS_HOME, "Home" },
+                  { PRESS_END, "End" } };
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i].key == key)
             return names[i].name;

@@ -89,6 +89,6 @@ const Binding *binding_of(Request request);
 Request request_of(Key key);
 
 /* "j", "Enter", "Ctrl-F". The result may be in `storage`. */
-const char *key_name(Key key, char storage[KEY_NAME_SIZE]);
+const char *key_label(Key key, char storage[KEY_NAME_SIZE]);
 
 #endif

@@ -6,6 +6,7 @@
 #include "analyzer/run/checkout.h"
 #include "analyzer/timing.h"
 #include "report/json.h"
+#include "report/output.h"
 #include "report/text.h"
 
 #include <string.h>
@@ -136,6 +137,8 @@ int command_compare(Invocation *invocation)
     Strings *operands = &invocation->operands;
     if (operands->count == 1)
         vec_push(&analyzer->arena, operands, WORKING_TREE);
+    for (uint32_t i = 0; i < invocation->values[OPTION_OUTPUT].count; i++)
+        output_check_report(analyzer, invocation->values[OPTION_OUTPUT].items[i]);
     Comparison c = { invocation, &analyzer->arena, workspace_open(analyzer),
                      invocation_value(invocation, OPTION_RUN) };
     Version versions[] = { { .name = "base", .operand = operands->items[0] },
@@ -167,6 +170,11 @@ int command_compare(Invocation *invocation)
     if (is_timed && !invocation_has(invocation, OPTION_JSON))
         terminal_line(invocation->terminal, STYLE_STRONG, 0,
                       timing_describe(c.arena, &versions[0].timing, &versions[1].timing));
-    print_diff(&c, versions);
+    if (is_report)
+        command_report(invocation);
+    if (is_tui)
+        command_tui(invocation);
+    if (!is_report && !is_tui)
+        print_diff(&c, versions);
     return STATUS_OK;
 }

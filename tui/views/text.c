@@ -73,7 +73,8 @@ static void write_help(View *view)
             terminal_line(&terminal, STYLE_STRONG, 0, binding->heading);
         char storage[KEY_NAME_SIZE];
         for (int i = 0; i < KEYS_PER_REQUEST && binding->keys[i] != 0; i++)
-            terminal_format(&terminal, STYLE_PLACE, "%s%s", i == 0 ? "  " : ", ", key_name(binding->keys[i], storage));
+            terminal_format(&terminal, STYLE_PLACE, "%s%s", i == 0 ? "  " : ", ",
+                            key_label(binding->keys[i], storage));
         write_help_line(&terminal, binding->help);
     }
     terminal_text(&terminal, STYLE_PLACE, "  Mouse");
