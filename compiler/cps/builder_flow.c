@@ -34,9 +34,8 @@ static void open_cont(Builder *builder, Cont *cont)
 
 static void assume_branch(Builder *builder, const Cont *cont, const Exit *exit)
 {
-    uint32_t arm = 0;
-    while (exit->targets[arm] != cont)
-        arm++;
+    uint32_t arm = cont->arm;
+    CHECK(exit->targets[arm] == cont);
     Atom *value = unit_int(builder->unit, exit->kind == EXIT_IF ? arm == 0 : exit->low + arm);
     known_assume(&builder->known, builder->unit, cont, exit->args[0], value);
 }
@@ -130,8 +129,10 @@ static Exit *write_exit(Builder *builder, ExitKind kind, Atom *const *args, uint
     };
     for (uint32_t i = 0; i < arg_count; i++)
         exit->args[i] = args[i];
-    for (uint32_t i = 0; i < target_count; i++)
+    for (uint32_t i = 0; i < target_count; i++) {
+        targets[i]->arm = i;
         add_edge(builder, exit->targets[i] = targets[i]);
+    }
     builder->current = NULL;
     return exit;
 }

@@ -109,6 +109,7 @@ struct Cont {
     Exit exit;
     Cont *handler;
     bool is_self_loop; /* the loop that this function's own tail calls became */
+    uint32_t arm;      /* for the builder: its place among the targets of its last predecessor */
 
     /* Set by flow_analyse. */
     bool is_handler;

@@ -132,6 +132,11 @@ static bool unify_same_kind(Relation *relation, Type *a, Type *b, Type *b_name)
         TRAIL(typer, b->arrow.guessed);
         b->arrow.guessed = false;
     }
+    if (!may_be_cyclic && b_name == b && a->id < b->id && a->kind == b->kind &&
+        (a->kind == TYPE_CONSTR || a->kind == TYPE_TUPLE)) {
+        type_link(typer, b, a);
+        return true;
+    }
     if (b_name != b && b_name->kind == TYPE_CONSTR && b_name->level <= a->level &&
         (b_name->constr.arguments.count == 0 ||
          (!may_be_cyclic && !type_contains(typer, b_name, a)) ||
@@ -223,8 +228,12 @@ static bool unify_by_latest_equation(Relation *relation, Type *a, Type *b, bool 
     return true;
 }
 
+/* Where either node could stay, the older does. Otherwise each use of a value would lengthen the
+ * chain of links from its type. */
 static bool unify_nodes(Relation *relation, Type *a, Type *b)
 {
+    if (a->kind == TYPE_VAR && b->kind == TYPE_VAR && a->id < b->id && b->name == NULL)
+        return relation_bind(relation, b, a);
     if (a->kind == TYPE_VAR)
         return relation_bind(relation, a, b);
     if (b->kind == TYPE_VAR)
@@ -232,11 +241,12 @@ static bool unify_nodes(Relation *relation, Type *a, Type *b)
     if (is_nullary(a) && is_nullary(b)) {
         bool held;
         if (a->constr.path == b->constr.path) {
-            if (!relation_lower(relation, b, a->level) ||
-                !relation_raise_scope(relation, b, a->scope))
+            Type *older = a->id < b->id ? a : b, *younger = older == a ? b : a;
+            if (!relation_lower(relation, older, younger->level) ||
+                !relation_raise_scope(relation, older, younger->scope))
                 return false;
-            if (type_repr(b)->kind == TYPE_CONSTR)
-                type_link(relation->typer, a, b);
+            if (type_repr(older)->kind == TYPE_CONSTR)
+                type_link(relation->typer, younger, older);
             return true;
         }
         if (env_has_equations(relation->env) && unify_by_latest_equation(relation, a, b, &held))
