@@ -32,6 +32,7 @@ TypeDecl *decl_copy(Typer *typer, const TypeDecl *decl)
 {
     TypeDecl *copy = arena_copy(typer->arena, decl, sizeof *decl);
     copy->expansions = NULL;
+    copy->open_constraints = 0;
     return copy;
 }
 

@@ -28,7 +28,8 @@ struct ClassDecl {
     Path *path;        /* the type of its objects */
     Type *constructor; /* the type of `new c`; NULL for a virtual class and a class type */
     bool is_virtual;
-    bool is_incomplete; /* its definition has not yet been read */
+    TypeDecl *provisional; /* within its own group: what #c stands for */
+    bool is_incomplete;    /* its definition has not yet been read */
 };
 
 Type *type_generic_constr(Typer *typer, Path *path, Types arguments);

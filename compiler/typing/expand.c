@@ -14,6 +14,9 @@ typedef struct Expansion {
 /* Recursion is regular, so a cycle comes back to a recent expansion. */
 enum { EXPANSIONS_SEARCHED = 32 };
 
+/* A constraint may mention its own type, which past this depth is compared by its arguments. */
+enum { MAX_NESTED_CONSTRAINTS = 4 };
+
 static bool same_nodes(Types a, Types b)
 {
     for (uint32_t i = 0; i < a.count; i++)
@@ -116,7 +119,11 @@ Type *type_expand_once(Typer *typer, Env *env, Type *type, bool reveal)
     if (result != NULL)
         return result;
     Types arguments = type->constr.arguments;
+    if (decl->open_constraints == MAX_NESTED_CONSTRAINTS)
+        return NULL;
+    decl->open_constraints++;
     result = apply_at(typer, env, type->level, decl->parameters, decl->manifest, arguments);
+    decl->open_constraints--;
     if (result == NULL || result == type)
         return NULL;
     if (result->kind == TYPE_VARIANT && !types_contain(arguments, result) &&

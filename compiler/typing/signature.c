@@ -115,6 +115,11 @@ bool item_is_row(const SigItem *item)
     return item->is_ghost && strchr(item->ident->name->text, ROW_SUFFIX[0]) != NULL;
 }
 
+const Symbol *row_owner_name(Typer *typer, const Symbol *row)
+{
+    return symbol_intern(typer->symbols, row->text, strcspn(row->text, "#"));
+}
+
 SigItem *item_force(Typer *typer, SigItem *item)
 {
     if (item->is_forced)

@@ -114,6 +114,8 @@ SigItem *item_copy(Typer *typer, SigItem *item);
 /* The ghost type that ends the row of a private row type has that type's name and this suffix. */
 #define ROW_SUFFIX "#row"
 bool item_is_row(const SigItem *item);
+/* The name without that suffix. */
+const Symbol *row_owner_name(Typer *typer, const Symbol *row);
 
 /* Makes the declaration if need be, and returns the item. */
 SigItem *item_force(Typer *typer, SigItem *item);

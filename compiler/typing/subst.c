@@ -39,8 +39,9 @@ void subst_add(Typer *typer, Subst *subst, Namespace space, Path *from, Path *to
     add(typer, subst, space, from, (Replacement){ .path = to });
 }
 
-static bool is_renaming(Types parameters, Type *body)
+bool type_is_renaming(Types parameters, Type *body)
 {
+    body = type_repr(body);
     if (body->kind != TYPE_CONSTR || body->constr.arguments.count != parameters.count)
         return false;
     for (uint32_t i = 0; i < parameters.count; i++)
@@ -52,7 +53,7 @@ static bool is_renaming(Types parameters, Type *body)
 void subst_add_type(Typer *typer, Subst *subst, Path *from, Types parameters, Type *body)
 {
     body = type_repr(body);
-    if (is_renaming(parameters, body))
+    if (type_is_renaming(parameters, body))
         subst_add(typer, subst, NAMESPACE_TYPE, from, body->constr.path);
     else
         add(typer, subst, NAMESPACE_TYPE, from,
@@ -175,6 +176,20 @@ static bool is_weak(Typer *typer, Type *type)
     return !row_is_static(row) && row_more(row)->kind == TYPE_VAR;
 }
 
+/* The module that replaces M may have no M.t#row, so a row that ends in it is written M.t. */
+static Type *private_row_name(Typer *typer, Type *type)
+{
+    if (type->kind != TYPE_OBJECT && type->kind != TYPE_VARIANT)
+        return NULL;
+    Type *rest = type->kind == TYPE_OBJECT ? object_row(type) : row_more(type->row);
+    if (rest->kind != TYPE_CONSTR || rest->constr.path->kind != PATH_DOT)
+        return NULL;
+    const Path *row = rest->constr.path;
+    return type_generic_constr(
+        typer, path_dot(typer, row->dot.parent, row_owner_name(typer, row->dot.name)),
+        rest->constr.arguments);
+}
+
 static Type *copy_type(void *context, Type *type)
 {
     const Substitution *s = context;
@@ -186,7 +201,8 @@ static Type *copy_type(void *context, Type *type)
     Type *copy = type_new(s->typer, type->kind, GENERIC_LEVEL);
     type->copy_mark = s->mark;
     type->copy = copy;
-    type_map_children(s->typer, type, copy, copy_type, context);
+    Type *name = private_row_name(s->typer, type);
+    type_map_children(s->typer, name != NULL ? name : type, copy, copy_type, context);
     rename_head(s, copy);
     return copy;
 }

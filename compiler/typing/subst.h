@@ -10,6 +10,8 @@ Subst *subst_new(Typer *typer, const Subst *outer);
 void subst_add(Typer *typer, Subst *subst, Namespace space, Path *from, Path *to);
 /* `type parameters from := body`, with generic types. */
 void subst_add_type(Typer *typer, Subst *subst, Path *from, Types parameters, Type *body);
+/* Whether such a body is just another name, applied to the parameters in order. */
+bool type_is_renaming(Types parameters, Type *body);
 void subst_add_module_type(Typer *typer, Subst *subst, Path *from, ModuleType *type);
 /* The substitution of one module for a name. */
 Subst *subst_module(Typer *typer, Ident *from, Path *to);

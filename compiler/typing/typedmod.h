@@ -167,6 +167,8 @@ TypedModule *type_pack(Typer *typer, Env *env, const AstModuleExpr *syntax, Type
                        Type **type);
 /* The type of the module within a value of type `packed`; fails unless that is known. */
 ModuleType *type_unpacked(Typer *typer, Env *env, Type *packed, Loc loc);
+/* What a PACKAGE's constraints or its signature say of the type of that name, or NULL. */
+Type *package_component(Typer *typer, Env *env, Type *package, const Symbol *name);
 /* Whether the module type of one PACKAGE is included in that of another, with no coercion. */
 bool package_is_subtype(Typer *typer, Env *env, Type *sub, Type *super);
 

@@ -293,6 +293,7 @@ struct TypeDecl {
 
     bool is_newtype;              /* locally abstract or existential: it can receive equations */
     int32_t expansion_scope;      /* of a GADT equation; otherwise LOWEST_LEVEL */
+    uint32_t open_constraints;    /* how many expansions are checking its constraints */
     struct Expansion *expansions; /* the expander's cache; NULL in a new copy */
 };
 

@@ -300,10 +300,13 @@ static Type *translate_class(Translation *t, const AstType *syntax)
 {
     SigItem *item;
     env_lookup(t->typer, t->env, NAMESPACE_CLASS_TYPE, syntax->constructor.path, &item);
-    if (item->class_decl->is_incomplete)
-        diag_fail(t->typer->diag, syntax->loc, "The class %s is not yet completely defined",
-                  item->ident->name->text);
+
     Types arguments = translate_arguments(t, syntax, item->class_decl->parameters.count);
+    const TypeDecl *provisional = item->class_decl->provisional;
+    if (provisional != NULL) {
+        match_parameters(t, syntax, arguments, provisional->parameters);
+        return provisional->manifest;
+    }
     const ClassDecl *instance = class_instance(t->typer, item->class_decl);
     match_parameters(t, syntax, arguments, instance->parameters);
     return class_name_self(t->typer, instance);

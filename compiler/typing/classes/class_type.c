@@ -108,6 +108,14 @@ void class_generalize_self(Typer *typer, const ClassDecl *decl)
             type_set_level(typer, graph.young.items[i], typer->levels.current);
 }
 
+void class_generalize(Typer *typer, const ClassDecl *decl)
+{
+    Graph graph = { .typer = typer };
+    class_decl_each_type(decl, add_to_graph, &graph);
+    for (uint32_t i = 0; i < graph.young.count; i++)
+        type_set_level(typer, graph.young.items[i], GENERIC_LEVEL);
+}
+
 /* ---- Inclusion ---- */
 
 static const char *about(Typer *typer, const ClassMember *member, const char *complaint)

@@ -16,6 +16,9 @@ Type *class_name_self(Typer *typer, const ClassDecl *instance);
  * instances differ in self and share every other variable. */
 void class_generalize_self(Typer *typer, const ClassDecl *decl);
 
+/* After that, and once the whole group has been read: makes the rest generic too. */
+void class_generalize(Typer *typer, const ClassDecl *decl);
+
 /* NULL when `actual` may stand for `expected`; otherwise the reason. */
 const char *class_decl_mismatch(Typer *typer, Env *env, const ClassDecl *actual,
                                 const ClassDecl *expected);

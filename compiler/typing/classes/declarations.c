@@ -100,6 +100,8 @@ static void make_provisional(Typer *typer, const Pending *pending)
     for (uint32_t i = 0; i < type->parameters.count; i++)
         type->parameters.items[i] = type_var(typer);
     type->manifest = type_var(typer);
+    TypeDecl *open = pending->class_type_item->class_decl->provisional = decl_copy(typer, type);
+    open->manifest = type_var(typer);
     if (pending->class_item != NULL && !pending->syntax->is_virtual)
         pending->class_item->class_decl->constructor = approximate(typer, pending->syntax->value);
 }
@@ -152,6 +154,9 @@ static void agree_with_uses(Typer *typer, Env *env, const Pending *pending, cons
                     arena_format(typer->arena, "Parameter %u of %s", i + 1, name));
     class_unify(typer, env, loc, object, pending->provisional->manifest,
                 arena_format(typer->arena, "An object of %s", name));
+    class_unify(typer, env, loc, class_name_self(typer, class_instance(typer, decl)),
+                pending->class_type_item->class_decl->provisional->manifest,
+                arena_format(typer->arena, "An object of #%s", name));
     Type *used = pending->class_type_item->class_decl->constructor;
     if (used != NULL)
         class_unify(typer, env, loc, constructor_type(typer, closed), used,
@@ -211,6 +216,7 @@ static void define(Typer *typer, Env *env, Pending *pending)
         check_self_coercion(typer, env, decl, *progress.self_coercion);
     ClassDecl *as_type = arena_copy(typer->arena, decl, sizeof *decl);
     as_type->type.function = as_type->type.self;
+    as_type->provisional = pending->class_type_item->class_decl->provisional;
     decl->constructor = pending->class_type_item->class_decl->constructor;
     pending->class_type_item->class_decl = as_type;
     if (pending->class_item != NULL)
@@ -245,7 +251,8 @@ static void finish(Typer *typer, Env *env, Pending *pending)
     const AstClassDeclaration *syntax = pending->syntax;
     SigItem *item = pending->class_item ? pending->class_item : pending->class_type_item;
     ClassDecl *decl = item->class_decl;
-    class_decl_each_type(decl, generalize_visited, typer);
+    decl->provisional = pending->class_type_item->class_decl->provisional = NULL;
+    class_generalize(typer, decl);
     require_closed(typer, env, decl, syntax->loc);
     Levels outer = level_enter(typer);
     const ClassDecl *closed = class_instance(typer, decl);

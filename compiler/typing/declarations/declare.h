@@ -24,8 +24,9 @@ typedef struct {
 } DeclaredExtension;
 
 DeclaredExtension declare_exception(Typer *typer, Env *env, const AstConstructor *syntax);
-/* One for each constructor of the syntax. */
-DeclaredExtension *declare_extension(Typer *typer, Env *env, const AstTypeExtension *syntax);
+/* One for each constructor of the syntax. Only a signature may extend a private type. */
+DeclaredExtension *declare_extension(Typer *typer, Env *env, const AstTypeExtension *syntax,
+                                     bool is_definition);
 
 /* ---- For this folder ---- */
 

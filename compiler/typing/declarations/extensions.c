@@ -85,7 +85,8 @@ DeclaredExtension declare_exception(Typer *typer, Env *env, const AstConstructor
                    &(Extended){ path, .decl = env_find_type(typer, env, path) });
 }
 
-DeclaredExtension *declare_extension(Typer *typer, Env *env, const AstTypeExtension *syntax)
+DeclaredExtension *declare_extension(Typer *typer, Env *env, const AstTypeExtension *syntax,
+                                     bool is_definition)
 {
     TypeDecl *decl;
     Path *path = env_lookup_type(typer, env, syntax->path, &decl);
@@ -100,7 +101,7 @@ DeclaredExtension *declare_extension(Typer *typer, Env *env, const AstTypeExtens
         ARENA_ARRAY(typer->arena, DeclaredExtension, syntax->constructors.count);
     for (uint32_t i = 0; i < syntax->constructors.count; i++) {
         const AstConstructor *constructor = syntax->constructors.items[i];
-        if (decl->is_private && constructor->rebind == NULL)
+        if (is_definition && decl->is_private && constructor->rebind == NULL)
             diag_fail(typer->diag, constructor->loc, "The private type %s cannot be extended",
                       name);
         all[i] = declare(typer, env, constructor, &extended);

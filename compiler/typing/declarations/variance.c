@@ -1,7 +1,7 @@
 /* How the parameters of types occur in their definitions. */
 #include "compiler/typing/declarations/checks.h"
 #include "compiler/typing/env.h"
-#include "compiler/typing/scheme.h"
+#include "compiler/typing/unify.h"
 
 enum {
     MAY_EITHER = VARIANCE_MAY_POSITIVE | VARIANCE_MAY_NEGATIVE,
@@ -12,6 +12,8 @@ typedef struct {
     Typer *typer;
     Env *env;
     Map seen;          /* the variance so far of each node */
+    Types roots;       /* the types that the definition lists */
+    Types nodes;       /* the keys of `seen` */
     unsigned position; /* of the types being visited */
 } Survey;
 
@@ -74,6 +76,8 @@ static void survey_type(Survey *survey, Type *type, unsigned position)
     unsigned before = surveyed(survey, type);
     if ((position & ~before) == 0)
         return;
+    if (before == 0)
+        vec_push(survey->typer->arena, &survey->nodes, type);
     position |= before;
     map_put(survey->typer->arena, &survey->seen, MAP_KEY(type), (void *)(uintptr_t)position);
     if (type->kind == TYPE_ARROW) {
@@ -100,11 +104,16 @@ static void survey_type(Survey *survey, Type *type, unsigned position)
     }
 }
 
+static void survey_root(Survey *survey, Type *type, bool is_mutable)
+{
+    vec_push(survey->typer->arena, &survey->roots, type);
+    survey_type(survey, type, is_mutable ? VARIANCE_FULL : VARIANCE_COVARIANT);
+}
+
 static void survey_labels(Survey *survey, LabelDescs labels)
 {
     for (uint32_t i = 0; i < labels.count; i++)
-        survey_type(survey, labels.items[i]->type,
-                    labels.items[i]->is_mutable ? VARIANCE_FULL : VARIANCE_COVARIANT);
+        survey_root(survey, labels.items[i]->type, labels.items[i]->is_mutable);
 }
 
 static void survey_constructor(Survey *survey, const ConstructorDesc *constructor)
@@ -114,7 +123,7 @@ static void survey_constructor(Survey *survey, const ConstructorDesc *constructo
         return;
     }
     for (uint32_t i = 0; i < constructor->arguments.count; i++)
-        survey_type(survey, constructor->arguments.items[i], VARIANCE_COVARIANT);
+        survey_root(survey, constructor->arguments.items[i], false);
 }
 
 /* ---- Declarations ---- */
@@ -157,29 +166,69 @@ static void check_promise(const Inference *inference, uint32_t index, unsigned f
                   index + 1);
 }
 
-/* A variable within a constrained parameter must be determined by it, at no lesser variance. */
+/* The variables within constrained parameters, and how those parameters offer their parts. */
+typedef struct {
+    const Survey *uses;
+    Survey offers;
+    Types parameters, variables;
+    Map checked;
+    Loc loc;
+} Hidden;
+
+/* What the definition uses must be determined by the parameters, at no lesser variance. */
+static void check_offered(void *context, Type *type)
+{
+    Hidden *hidden = context;
+    Typer *typer = hidden->offers.typer;
+    type = type_repr(type);
+    if (map_get(&hidden->checked, MAP_KEY(type)) != NULL || types_contain(hidden->parameters, type))
+        return;
+    map_put(typer->arena, &hidden->checked, MAP_KEY(type), type);
+    unsigned used = surveyed(hidden->uses, type), offer = 0;
+    for (uint32_t i = 0; i < hidden->offers.nodes.count; i++)
+        if (type_equal(typer, hidden->offers.env, type, hidden->offers.nodes.items[i]))
+            offer |= surveyed(&hidden->offers, hidden->offers.nodes.items[i]);
+    if (!((used & VARIANCE_MAY_POSITIVE) && !(offer & VARIANCE_POSITIVE)) &&
+        !((used & VARIANCE_MAY_NEGATIVE) && !(offer & VARIANCE_NEGATIVE)))
+        return;
+    if (!types_contain(hidden->variables, type))
+        type_each_child(type, check_offered, hidden);
+    else if (offer & VARIANCE_INJECTIVE)
+        diag_fail(typer->diag, hidden->loc,
+                  "A type variable of this definition is %s, but the parameters make it %s",
+                  variance_text(used), variance_text(offer));
+    else
+        diag_fail(typer->diag, hidden->loc,
+                  "A type variable of this definition cannot be deduced from the parameters");
+}
+
 static void check_hidden(const Inference *inference, const Survey *uses, Types parameters, Loc loc)
 {
     Typer *typer = inference->typer;
-    Survey offered = { .typer = typer, .env = inference->env };
+    Hidden hidden = { uses, { .typer = typer, .env = inference->env }, parameters, .loc = loc };
     for (uint32_t i = 0; i < parameters.count; i++) {
         unsigned promise = inference->promises[i] & MAY_EITHER;
         if (type_repr(parameters.items[i])->kind != TYPE_VAR)
-            survey_type(&offered, parameters.items[i],
+            survey_type(&hidden.offers, parameters.items[i],
                         promise == MAY_EITHER              ? VARIANCE_FULL
                         : promise == VARIANCE_MAY_POSITIVE ? VARIANCE_COVARIANT
                                                            : opposite(VARIANCE_COVARIANT));
     }
-    Types variables = types_free_variables(typer, parameters);
-    for (uint32_t i = 0; i < variables.count; i++) {
-        unsigned used = surveyed(uses, variables.items[i]);
-        unsigned offer = surveyed(&offered, variables.items[i]);
-        if (!types_contain(parameters, variables.items[i]) && (offer & VARIANCE_INJECTIVE) &&
-            (used & MAY_EITHER & ~offer))
-            diag_fail(typer->diag, loc,
-                      "A type variable of this definition is %s, but the parameters make it %s",
-                      variance_text(used), variance_text(offer));
-    }
+    if (hidden.offers.nodes.count == 0)
+        return;
+    hidden.variables = types_free_variables(typer, parameters);
+    for (uint32_t i = 0; i < uses->roots.count; i++)
+        check_offered(&hidden, uses->roots.items[i]);
+}
+
+/* A constrained parameter is injective if the definition determines all its variables. */
+static unsigned constrained_injectivity(const Survey *survey, Type *parameter)
+{
+    Types variables = type_free_variables(survey->typer, parameter);
+    unsigned all = VARIANCE_INJECTIVE;
+    for (uint32_t i = 0; i < variables.count; i++)
+        all &= surveyed(survey, variables.items[i]);
+    return all;
 }
 
 /* Adds to `result` what the survey found of `parameters`. Where the definition is hidden from
@@ -191,8 +240,10 @@ static void conclude(const Inference *inference, const Survey *survey, Types par
     for (uint32_t i = 0; i < parameters.count; i++) {
         unsigned found = surveyed(survey, parameters.items[i]), promise = inference->promises[i];
         bool is_variable = type_repr(parameters.items[i])->kind == TYPE_VAR;
-        if (inference->checks && is_variable)
-            check_promise(inference, i, found, loc);
+        if (!is_variable)
+            found |= constrained_injectivity(survey, parameters.items[i]);
+        if (inference->checks)
+            check_promise(inference, i, is_variable ? found : found & VARIANCE_INJECTIVE, loc);
         if (is_private || !is_variable)
             found |= promise & VARIANCE_UNKNOWN;
         if (is_concrete || (is_private && (promise & VARIANCE_INJECTIVE)))
@@ -250,7 +301,7 @@ static uint8_t *infer_one(Typer *typer, Env *env, const GroupMember *member, boo
     uint8_t *result = arena_alloc(typer->arena, decl->parameters.count);
     Survey survey = { .typer = typer, .env = env };
     if (decl->manifest != NULL)
-        survey_type(&survey, decl->manifest, VARIANCE_COVARIANT);
+        survey_root(&survey, decl->manifest, false);
     survey_labels(&survey, decl->labels);
     for (uint32_t i = 0; i < decl->constructors.count; i++) {
         const ConstructorDesc *constructor = decl->constructors.items[i];

@@ -50,6 +50,7 @@ static Binding *lookup_application(Typer *typer, Env *env, const AstPath *name)
         diag_fail(typer->diag, name->loc, "The module %s is not an applicative functor",
                   print_name(typer, name->prefix));
     include_argument(typer, env, argument, components->type->functor.parameter, name->loc);
+    check_recursive_instance(typer, env, result->item->module, name->loc);
     return result;
 }
 

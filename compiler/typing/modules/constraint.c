@@ -1,4 +1,5 @@
 /* `with` constraints on signatures. */
+#include "compiler/typing/declarations/checks.h"
 #include "compiler/typing/declarations/declare.h"
 #include "compiler/typing/modules/include.h"
 #include "compiler/typing/modules/modules.h"
@@ -44,7 +45,8 @@ static SigItem *replace(Constraint *c, Env *inner, SigItem *original, SigItem **
         }
         item->type = declare_constraint(typer, c->env, inner, syntax->type, original->type,
                                         item->ident->path, *row ? (*row)->ident->path : NULL);
-        if (!syntax->is_destructive || !decl_is_constrained(item->type))
+        if (!syntax->is_destructive || !decl_is_constrained(item->type) ||
+            type_is_renaming(item->type->parameters, item->type->manifest))
             return item;
         diag_fail(typer->diag, c->loc, "A type with constraints cannot be substituted away");
     case AST_WITH_MODULE:
@@ -72,6 +74,8 @@ static void check_replacement(Constraint *c, Env *inner, SigItem *original, SigI
     if (row != NULL)
         inner = env_add_item(typer, inner, row);
     inner = env_add_declarations(typer, inner, (SigItems){ &c->replacement, 1, 1 }, NULL);
+    if (original->space == NAMESPACE_TYPE)
+        check_reexport(typer, inner, original->ident->path, c->replacement->type);
     Inclusion inclusion = include_item(typer, inner, c->replacement, original);
     if (inclusion.failure != NULL)
         diag_fail(typer->diag, c->loc,
@@ -82,7 +86,8 @@ static void check_replacement(Constraint *c, Env *inner, SigItem *original, SigI
 static SigItem *find_item(Constraint *c, SigItems items, Namespace space, const Symbol *name)
 {
     for (uint32_t i = 0; i < items.count; i++)
-        if (items.items[i]->space == space && items.items[i]->ident->name == name)
+        if (items.items[i]->space == space && items.items[i]->ident->name == name &&
+            (!items.items[i]->is_ghost || item_is_row(items.items[i])))
             return item_force(c->typer, items.items[i]);
     return NULL;
 }

@@ -128,6 +128,7 @@ static TypedModule *type_application(Typer *typer, Env *env, const AstModuleExpr
         include_or_fail(typer, env, argument->type, parameter, syntax->loc,
                         "The functor's argument does not match its parameter");
     module->type = applied_type(typer, env, type, argument, syntax->loc);
+    check_recursive_instance(typer, env, module->type, syntax->loc);
     module->apply.argument = typed_module_coerce(typer, argument, coercion, parameter);
     return module;
 }

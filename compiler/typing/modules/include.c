@@ -65,11 +65,41 @@ static bool same_external(const External *a, const External *b)
     return true;
 }
 
+typedef struct {
+    Typer *typer;
+    Env *env;
+    uint32_t mark;
+} Unfolding;
+
+/* A weak variable outlives the comparison, so it must not keep the signature's own names. */
+static void unfold_local_names(void *context, Type *type)
+{
+    const Unfolding *unfolding = context;
+    type = type_repr(type);
+    if (!type_visit(type, unfolding->mark))
+        return;
+    Type *expansion = type->kind == TYPE_CONSTR && path_head(type->constr.path)->kind == IDENT_LOCAL
+                          ? type_expand_once(unfolding->typer, unfolding->env, type, false)
+                          : NULL;
+    if (expansion == NULL || expansion->kind == TYPE_VARIANT || expansion->kind == TYPE_OBJECT ||
+        unfolding->typer->compiler->options->recursive_types) {
+        type_each_child(type, unfold_local_names, context);
+        return;
+    }
+    type_link(unfolding->typer, type, expansion);
+    unfold_local_names(context, expansion);
+}
+
 static Inclusion include_value(Typer *typer, Env *env, SigItem *actual, SigItem *expected)
 {
     const ValueDesc *a = actual->value, *b = expected->value;
+    Types variables = type_free_variables(typer, a->type);
     if (type_more_general(typer, env, true, a->type, b->type) != NULL)
         return items_differ(typer, env, actual, expected, "");
+    for (uint32_t i = 0; i < variables.count; i++)
+        if (variables.items[i]->kind == TYPE_LINK)
+            unfold_local_names(&(Unfolding){ typer, env, type_new_mark(typer) },
+                               variables.items[i]);
     if (b->kind == VALUE_EXTERNAL &&
         (a->kind != VALUE_EXTERNAL || !same_external(a->external, b->external)))
         return items_differ(typer, env, actual, expected, "They are not the same external.");
@@ -157,7 +187,7 @@ static Partner find_partner(Typer *typer, Signature *signature, const SigItem *w
 {
     const Symbol *name = wanted->ident->name;
     if (item_is_row(wanted))
-        name = symbol_intern(typer->symbols, name->text, name->length - (sizeof ROW_SUFFIX - 1));
+        name = row_owner_name(typer, name);
     Partner partner = { 0 };
     partner.item = signature_find(typer, signature, wanted->space, name, &partner.position);
     return partner;

@@ -14,6 +14,8 @@ const Coercion *include_or_fail(Typer *typer, Env *env, ModuleType *actual, Modu
                                 Loc loc, const char *heading);
 /* For an application F(X) within a path. */
 void include_argument(Typer *typer, Env *env, Path *argument, ModuleType *parameter, Loc loc);
+/* A substitution can make the types of recursive modules cyclic, which this refuses. */
+void check_recursive_instance(Typer *typer, Env *env, ModuleType *type, Loc loc);
 /* Two items of one namespace. `env` binds the name of `actual`, by which `expected` calls itself
  * too. */
 Inclusion include_item(Typer *typer, Env *env, SigItem *actual, SigItem *expected);

@@ -264,7 +264,9 @@ const char *type_decl_mismatch(Typer *typer, Env *env, Path *path, const TypeDec
     if (is_abstract && expected->immediacy != IMMEDIATE_UNKNOWN &&
         actual->immediacy != IMMEDIATE_ALWAYS && actual->immediacy != expected->immediacy)
         return "The first is not an immediate type.";
-    return variance_fits(actual, expected, is_abstract || expected->is_private)
+    TypeKind shown = expected->manifest != NULL ? type_repr(expected->manifest)->kind : TYPE_NIL;
+    bool hides_row = expected->is_private && (shown == TYPE_VARIANT || shown == TYPE_OBJECT);
+    return variance_fits(actual, expected, is_abstract || hides_row || actual->is_private)
                ? NULL
                : "Their variances differ.";
 }

@@ -99,28 +99,38 @@ ModuleType *type_unpacked(Typer *typer, Env *env, Type *packed, Loc loc)
     return package_module_type(typer, env, package, loc);
 }
 
+/* Raises the level, which becomes the module's scope. */
+static Path *bind_anonymous(Typer *typer, Env **env, ModuleType *type)
+{
+    Ident *ident =
+        ident_new(typer, IDENT_LOCAL, symbol_of(typer->symbols, "M"), level_new_scope(typer));
+    *env = env_add_module(typer, *env, ident, type);
+    return ident->path;
+}
+
+/* The module's type of that dotted name; NULL unless it is there, with no parameters. */
+static Type *component_type(Typer *typer, Env *env, Path *path, const char *name)
+{
+    while (name != NULL)
+        path = path_dot(typer, path, next_name(typer, &name));
+    const TypeDecl *decl = env_find_type(typer, env, path);
+    return decl != NULL && decl->parameters.count == 0 ? type_constr(typer, path, (Types){ 0 })
+                                                       : NULL;
+}
+
 /* What `module` gives the types that `expected` constrains, lowered out of its scope. */
 static Types packed_types(Typer *typer, Env *env, const TypedModule *module, Type *expected,
                           Levels outer)
 {
-    Path *root = module->kind == TYPED_MODULE_PATH ? module->path.path : NULL;
-    if (root == NULL) {
-        Ident *ident =
-            ident_new(typer, IDENT_LOCAL, symbol_of(typer->symbols, "M"), level_new_scope(typer));
-        env = env_add_module(typer, env, ident, module->type);
-        root = ident->path;
-    }
+    Path *root = module->kind == TYPED_MODULE_PATH ? module->path.path
+                                                   : bind_anonymous(typer, &env, module->type);
     Types types = types_new(typer, expected->package.types.count);
     for (uint32_t i = 0; i < types.count; i++) {
         const char *name = expected->package.names[i]->text;
-        Path *path = root;
-        for (const char *rest = name; rest != NULL;)
-            path = path_dot(typer, path, next_name(typer, &rest));
-        const TypeDecl *decl = env_find_type(typer, env, path);
-        if (decl == NULL || decl->parameters.count > 0)
+        types.items[i] = component_type(typer, env, root, name);
+        if (types.items[i] == NULL)
             diag_fail(typer->diag, module->loc, "This module has no type %s without parameters",
                       name);
-        types.items[i] = type_constr(typer, path, (Types){ 0 });
         if (type_lower(typer, env, types.items[i], outer.current) != NULL)
             diag_fail(typer->diag, module->loc,
                       "The type %s of this module is local to it, so it cannot be exported", name);
@@ -163,4 +173,18 @@ bool package_is_subtype(Typer *typer, Env *env, Type *sub, Type *super)
         return false;
     Inclusion inclusion = include_modules(typer, env, actual, expected);
     return inclusion.failure == NULL && inclusion.coercion == NULL;
+}
+
+Type *package_component(Typer *typer, Env *env, Type *package, const Symbol *name)
+{
+    for (uint32_t i = 0; i < package->package.types.count; i++)
+        if (package->package.names[i] == name)
+            return package->package.types.items[i];
+    Levels outer = typer->levels;
+    Path *root = bind_anonymous(typer, &env,
+                                module_type_path(typer, MODULE_TYPE_IDENT, package->package.path));
+    Type *type = component_type(typer, env, root, name->text);
+    bool is_known = type != NULL && type_lower(typer, env, type, outer.current) == NULL;
+    level_leave(typer, outer);
+    return is_known ? type : NULL;
 }

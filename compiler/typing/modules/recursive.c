@@ -103,6 +103,24 @@ static void gather_types(Typer *typer, Env *env, Path *module, Loc loc, TypeGrou
     }
 }
 
+void check_recursive_instance(Typer *typer, Env *env, ModuleType *type, Loc loc)
+{
+    if (type->kind != MODULE_TYPE_SIGNATURE)
+        return;
+    SigItems items = signature_items(typer, type->signature);
+    Env *inner = NULL;
+    TypeGroup group = { 0 };
+    for (uint32_t i = 0; i < items.count; i++) {
+        const SigItem *item = items.items[i];
+        if (item->space != NAMESPACE_MODULE || item->recursion == RECURSION_NONE)
+            continue;
+        if (inner == NULL)
+            inner = env_add_declarations(typer, env, items, NULL);
+        gather_types(typer, inner, item->ident->path, loc, &group);
+    }
+    check_abbreviations(typer, inner, group);
+}
+
 static const AstModuleType *declared_type(Typer *typer, const AstModuleBinding *syntax)
 {
     if (syntax->value == NULL)
@@ -248,8 +266,14 @@ void type_recursive_modules(Typer *typer, Env *env, const AstItem *syntax, SigIt
         TypedModuleBinding *binding = TYPER_NEW(typer, TypedModuleBinding);
         *binding = (TypedModuleBinding){ written->loc, declared.items[i]->ident,
                                          .attributes = written->attributes, .hash = written->hash };
-        place.anchor = binding->ident->path;
-        binding->module = type_module(typer, env, written->value->constraint.module, place);
+        binding->module = type_module(typer, env, written->value->constraint.module,
+                                      (Place){ place.in_functor, binding->ident->path });
+        if (place.anchor != NULL)
+            binding->module->type =
+                item_anchor(typer, env,
+                            item_module(typer, binding->ident, binding->module->type, written->loc),
+                            place.anchor)
+                    ->module;
         binding->shape = module_shape(typer, env, declared.items[i]->module);
         vec_push(typer->arena, &typed->modules, binding);
     }

@@ -3,6 +3,7 @@
 #include "compiler/typing/class.h"
 #include "compiler/typing/declarations/declare.h"
 
+#include "compiler/typing/modules/include.h"
 #include "compiler/typing/modules/modules.h"
 #include "compiler/typing/print.h"
 #include "compiler/typing/usage.h"
@@ -29,19 +30,37 @@ ModuleType *type_functor_parameter(Typer *typer, Env **env, const AstFunctorPara
     return module_type_functor(typer, ident, type, NULL);
 }
 
+/* In a signature, an alias takes no field. */
+static ModuleType *as_declared(Typer *typer, ModuleType *type)
+{
+    if (type->kind != MODULE_TYPE_SIGNATURE)
+        return type;
+    SigItems items = signature_items(typer, type->signature), declared = { 0 };
+    for (uint32_t i = 0; i < items.count; i++) {
+        SigItem *item = items.items[i];
+        if (item->space == NAMESPACE_MODULE) {
+            item = item_copy(typer, item);
+            item->module = as_declared(typer, item->module);
+            item->has_field = item->module->kind != MODULE_TYPE_ALIAS;
+        }
+        vec_push(typer->arena, &declared, item);
+    }
+    return module_type_signature(typer, declared);
+}
+
 /* Unlike a use of the module, this leaves abstract types abstract, unless it meets an alias. */
 static ModuleType *type_of_module(Typer *typer, Env *env, const AstModuleExpr *syntax)
 {
     if (syntax->kind != AST_MODULE_IDENT) {
         ModuleType *type = type_module(typer, env, syntax, (Place){ 0 })->type;
         require_generalised(typer, env, type);
-        return type;
+        return as_declared(typer, type);
     }
     Path *path = env_lookup_module(typer, env, syntax->path);
-    ModuleType *type = env_find_module(typer, env, path);
-    ModuleType *target =
-        type->kind == MODULE_TYPE_ALIAS ? module_type_of_path(typer, env, path, false) : NULL;
-    return target != NULL ? target : type;
+    ModuleType *target = env_normalize_module(typer, env, path) != path
+                             ? module_type_of_path(typer, env, path, false)
+                             : NULL;
+    return target != NULL ? target : env_find_module(typer, env, path);
 }
 
 static ModuleType *type_constrained(Typer *typer, Env *env, const AstModuleType *syntax)
@@ -51,7 +70,9 @@ static ModuleType *type_constrained(Typer *typer, Env *env, const AstModuleType 
     for (uint32_t i = 0; i < syntax->with.constraints.count; i++)
         items =
             constrain_signature(typer, env, items, &syntax->with.constraints.items[i], syntax->loc);
-    return module_type_signature(typer, items);
+    ModuleType *type = module_type_signature(typer, items);
+    check_recursive_instance(typer, env, type, syntax->loc);
+    return type;
 }
 
 ModuleType *type_module_type(Typer *typer, Env *env, const AstModuleType *syntax)
@@ -138,7 +159,8 @@ static void declare_item(Builder *builder, const AstItem *syntax)
         return;
     }
     case AST_ITEM_TYPE_EXTENSION: {
-        DeclaredExtension *all = declare_extension(typer, builder->env, syntax->type_extension);
+        DeclaredExtension *all =
+            declare_extension(typer, builder->env, syntax->type_extension, false);
         for (uint32_t i = 0; i < syntax->type_extension->constructors.count; i++)
             builder_add(builder, all[i].item, ORIGIN_DEFINED, all[i].item->loc);
         return;

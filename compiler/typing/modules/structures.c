@@ -215,7 +215,8 @@ static void define_item(Structure *s, const AstItem *syntax)
         define_types(s, syntax);
         return;
     case AST_ITEM_TYPE_EXTENSION: {
-        DeclaredExtension *all = declare_extension(typer, builder->env, syntax->type_extension);
+        DeclaredExtension *all =
+            declare_extension(typer, builder->env, syntax->type_extension, true);
         for (uint32_t i = 0; i < syntax->type_extension->constructors.count; i++)
             define_extension(s, all[i], syntax->type_extension->attributes);
         return;

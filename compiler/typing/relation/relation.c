@@ -106,16 +106,28 @@ bool relate_univars(Relation *relation, Type *a, Type *b)
     return relation_fail(relation, MISMATCH_CLASH);
 }
 
+/* A type that only one side constrains must be defined by the other's signature. */
+static bool relate_components(Relation *relation, Type *a, Type *b, const Type *constrained,
+                              Relate *relate)
+{
+    for (uint32_t i = 0; i < constrained->package.types.count; i++) {
+        const Symbol *name = constrained->package.names[i];
+        Type *left = package_component(relation->typer, relation->env, a, name);
+        Type *right = package_component(relation->typer, relation->env, b, name);
+        if (left == NULL || right == NULL)
+            return relation_fail(relation, MISMATCH_CLASH);
+        if (!relate(relation, left, right))
+            return false;
+    }
+    return true;
+}
+
 bool relate_packages(Relation *relation, Type *a, Type *b, Relate *relate)
 {
     Typer *typer = relation->typer;
     Env *env = relation->env;
-    if (a->package.types.count != b->package.types.count)
-        return relation_fail(relation, MISMATCH_CLASH);
-    for (uint32_t i = 0; i < a->package.types.count; i++)
-        if (a->package.names[i] != b->package.names[i])
-            return relation_fail(relation, MISMATCH_CLASH);
-    if (!relate_all(relation, a->package.types, b->package.types, relate))
+    if (!relate_components(relation, a, b, a, relate) ||
+        !relate_components(relation, a, b, b, relate))
         return false;
     return env_normalize_module_type(typer, env, a->package.path) ==
                env_normalize_module_type(typer, env, b->package.path) ||
