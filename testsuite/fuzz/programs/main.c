@@ -1,0 +1,122 @@
+/* The differential fuzzer. It works in the current folder, and stops at the first disagreement,
+ * which it leaves there, shrunk, as library.ml and main.ml. */
+#include "compiler/support/hash.h"
+#include "testsuite/fuzz/programs/trial.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+enum { BATCH_SIZE = 100, CPU_SECONDS = 60 };
+
+typedef struct {
+    Setup setup;
+    Verdict verdict;
+} Failure;
+
+static bool fails_alike(const Batch *batch, Failure failure)
+{
+    Trial trial = trial_prepare(batch);
+    Verdict verdict = trial_run(&trial, failure.setup);
+    arena_release(&trial.arena);
+    return verdict == failure.verdict;
+}
+
+/* Halves the batch for as long as one half fails by itself. */
+static void isolate(Batch *batch, Failure failure)
+{
+    while (batch->count > 1) {
+        Batch half = *batch;
+        half.count = batch->count / 2;
+        if (!fails_alike(&half, failure)) {
+            half.first += half.count;
+            half.count = batch->count - half.count;
+            if (!fails_alike(&half, failure))
+                return;
+        }
+        *batch = half;
+    }
+}
+
+/* Prunes each node, parents first, that the failure can do without. */
+static void shrink(Arena *arena, Batch *batch, Failure failure)
+{
+    Map tried = { 0 };
+    for (;;) {
+        Trial trial = trial_prepare(batch);
+        uint64_t seed = 0;
+        for (uint32_t i = 0; seed == 0 && i < trial.nodes.count; i++)
+            if (map_get(&tried, trial.nodes.items[i]) == NULL)
+                seed = trial.nodes.items[i];
+        arena_release(&trial.arena);
+        if (seed == 0)
+            return;
+        map_put(arena, &tried, seed, batch);
+        map_put(arena, &batch->pruned, seed, batch);
+        if (!fails_alike(batch, failure))
+            map_put(arena, &batch->pruned, seed, NULL);
+    }
+}
+
+static void report(Arena *arena, Batch *batch, Failure failure)
+{
+#define AS_TEXT(id, text) text,
+    static const char *const setups[] = { SETUPS(AS_TEXT) };
+#undef AS_TEXT
+    static const char *const verdicts[] = {
+        [VERDICT_ORACLE_FAILS] = "fails with ocamlopt",
+        [VERDICT_COMPILER_FAILS] = "does not compile",
+        [VERDICT_DIFFERS] = "disagrees with ocamlopt",
+        [VERDICT_DIFFERS_UNDER_STRESS] = "disagrees with ocamlopt under GC stress",
+    };
+    isolate(batch, failure);
+    printf("program %u (of %u together) %s, with %s\n", batch->first, batch->count,
+           verdicts[failure.verdict], setups[failure.setup]);
+    fflush(stdout);
+    if (batch->count == 1)
+        shrink(arena, batch, failure);
+    Trial trial = trial_prepare(batch);
+    trial_run(&trial, failure.setup);
+    Bytes errors;
+    CHECK(file_read(arena, "errors", &errors));
+    printf("inlayc %s\n%s", trial.command, errors.data);
+    arena_release(&trial.arena);
+}
+
+static bool batch_agrees(Arena *arena, Batch batch)
+{
+    Trial trial = trial_prepare(&batch);
+    Failure failure = { SETUP_O0, VERDICT_AGREES };
+    for (int setup = 0; setup < SETUP_COUNT && failure.verdict == VERDICT_AGREES; setup++)
+        failure = (Failure){ setup, trial_run(&trial, setup) };
+    arena_release(&trial.arena);
+    if (failure.verdict != VERDICT_AGREES)
+        report(arena, &batch, failure);
+    return failure.verdict == VERDICT_AGREES;
+}
+
+int main(int argc, char **argv)
+{
+    Arena arena = { 0 };
+    Bytes prelude;
+    if (argc != 5 || !file_read(&arena, argv[2], &prelude)) {
+        fputs("usage: fuzz-programs INLAYC PRELUDE.ml FIRST COUNT\n", stderr);
+        return 2;
+    }
+    uint32_t first = (uint32_t)strtoul(argv[3], NULL, 10),
+             count = (uint32_t)strtoul(argv[4], NULL, 10);
+    /* Children inherit the limit, so a compiler or a program that loops is a failure. */
+    setrlimit(RLIMIT_CPU, &(struct rlimit){ CPU_SECONDS + count / 100, CPU_SECONDS + count / 100 });
+    bool agree = true;
+    for (uint32_t start = first, end; agree && start < first + count; start = end) {
+        /* Batches are aligned, so that a program meets the same policy in every run. */
+        end = (start / BATCH_SIZE + 1) * BATCH_SIZE;
+        end = end < first + count ? end : first + count;
+        agree = batch_agrees(&arena, (Batch){ argv[1], prelude.data, start, end - start,
+                                              .seed = hash_combine(0, start / BATCH_SIZE) });
+    }
+    if (agree)
+        printf("%u programs agree\n", count);
+    arena_release(&arena);
+    return !agree;
+}
