@@ -73,6 +73,7 @@ static Code *declare(Converter *c, const Functions *functions, uint32_t index)
     Code *code = code_new(c->unit, function->definition, group, index, function->parameters.count);
     code->role = function->attributes.is_stub ? ROLE_WRAPPER : ROLE_FUNCTION;
     code->attributes = function->attributes;
+    code->summary.allocates_in_caller_region = function->allocates_in_caller_region;
     code->result_shape = function->result_shape;
     code->loop_site =
         functions->is_recursive && code->role != ROLE_WRAPPER ? function->loop_site : NULL;
@@ -81,6 +82,7 @@ static Code *declare(Converter *c, const Functions *functions, uint32_t index)
         Code *wrapper = code_new(c->unit, function->definition, group, index, 1);
         wrapper->role = ROLE_WRAPPER;
         wrapper->attributes.is_stub = true;
+        wrapper->summary.allocates_in_caller_region = function->allocates_in_caller_region;
         wrapper->result_shape = function->result_shape;
         group->functions[index] = wrapper;
         code->role = ROLE_WORKER;

@@ -235,9 +235,10 @@ static Atom **call_saturated(Inliner *inliner, const Call *call, Code *callee)
 }
 
 /* The call of the result is a site of its own: the same one, seen through the first call. */
-static Atom **call_twice(Inliner *inliner, const Call *call, Code *callee)
+static Atom **call_twice(Inliner *inliner, const Call *call, Code *callee, Atom *first_region)
 {
     Call first = *call;
+    first.region = first_region;
     first.arg_count = callee->param_count;
     first.is_tail = false;
     first.result_count = 0;
@@ -253,6 +254,25 @@ static Atom **call_twice(Inliner *inliner, const Call *call, Code *callee)
     if (call->origin != NULL)
         second.origin = origin_of(inliner->builder->unit->sites, call->origin->site, call->origin);
     return inliner_call(inliner, &second);
+}
+
+/* A local closure on the way to a result that is not local needs a region of its own. */
+static Atom **call_with_surplus(Inliner *inliner, const Call *call, Code *callee)
+{
+    Builder *builder = inliner->builder;
+    if (call->region != NULL || !callee->summary.allocates_in_caller_region)
+        return call_twice(inliner, call, callee, call->region);
+    Atom *region = builder_let(builder, &(Let){ .op = OP_BEGIN_REGION }, KIND_REGION, NULL);
+    Call enclosed = *call;
+    enclosed.is_tail = false;
+    Atom **results = call_twice(inliner, &enclosed, callee, region);
+    if (results == NULL)
+        return NULL;
+    builder_unary(builder, OP_END_REGION, 0, KIND_VALUE, region);
+    if (!call->is_tail)
+        return results;
+    builder_return(builder, results, 1);
+    return NULL;
 }
 
 static Atom **call_partially(Inliner *inliner, const Call *call, Code *callee)
@@ -289,6 +309,6 @@ Atom **inliner_call(Inliner *inliner, const Call *call)
     builder->folded[SAVING_INDIRECT_CALLS]++;
     if (call->arg_count < callee->param_count)
         return call_partially(inliner, call, callee);
-    return call->arg_count > callee->param_count ? call_twice(inliner, call, callee)
+    return call->arg_count > callee->param_count ? call_with_surplus(inliner, call, callee)
                                                  : call_saturated(inliner, call, callee);
 }

@@ -97,7 +97,7 @@ typedef struct {
     const Shape *result_shape;
     CallAttributes attributes;
     bool is_nontail; /* [@nontail] */
-    /* The result, or a closure on the way to it, may be allocated in the current region. */
+    /* The result may be allocated in the current region. */
     bool is_local;
 } LambdaApply;
 

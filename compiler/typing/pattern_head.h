@@ -18,6 +18,9 @@ uint32_t head_arity(const TypedPattern *head);
 /* NULL for a record's field that is left out. */
 TypedPattern *head_argument(const TypedPattern *head, uint32_t index);
 
+/* Whether it forces a lazy value or reads something mutable, so that its moment matters. */
+bool pattern_reads_state(TypedPattern *pattern);
+
 /* As source text, for counter-examples. NULL is a wildcard. */
 void pattern_describe(Buffer *out, TypedPattern *pattern);
 

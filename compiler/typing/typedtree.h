@@ -107,6 +107,8 @@ typedef struct {
     /* The only case has no guard and its body is a FUNCTION, whose closure belongs to the
      * caller's region if it is local. */
     bool curried;
+    /* It is curried, and no program can tell if it takes the next parameter along with its own. */
+    bool is_seamless;
     Mode *closure_mode, *parameter_mode, *return_mode;
     AstHash hash;
 } TypedFunction;

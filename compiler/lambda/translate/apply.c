@@ -29,13 +29,10 @@ static Lambda *place_call(Translator *t, Lambda *term, const TypedExpr *expr,
         apply->result_shape = translate_shape(t, expr->env, expr->type);
     if (expr != NULL && expr->kind == TYPED_APPLY)
         read_call_attributes(t, expr->apply.callee->attributes, &apply->attributes);
-    if (position == CALL_TAIL) {
-        apply->is_local = arguments.count > 0 && mode_is_local(vec_last(&arguments).return_mode);
+    const Mode *mode = arguments.count > 0 ? vec_last(&arguments).return_mode : t->typer->global;
+    apply->is_local = position == CALL_TAIL ? mode_is_local(mode) : region_takes(t, mode);
+    if (position == CALL_TAIL)
         region_note_tail_call(t, call);
-        return term;
-    }
-    for (uint32_t i = 0; i < arguments.count; i++)
-        apply->is_local |= region_takes(t, arguments.items[i].return_mode);
     return term;
 }
 

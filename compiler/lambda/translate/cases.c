@@ -2,29 +2,6 @@
 
 #include "compiler/typing/pattern_head.h"
 
-bool pattern_reads_state(TypedPattern *pattern)
-{
-    const TypedPattern *head = head_strip(pattern);
-    if (head == NULL)
-        return false;
-    if (head->kind == TYPED_PATTERN_OR)
-        return pattern_reads_state(head->either.left) || pattern_reads_state(head->either.right);
-    if (head->kind == TYPED_PATTERN_RECORD) {
-        for (uint32_t i = 0; i < head->fields.count; i++) {
-            TypedPatternField field = head->fields.items[i];
-            if ((field.label->is_mutable && field.pattern->kind != TYPED_PATTERN_ANY) ||
-                pattern_reads_state(field.pattern))
-                return true;
-        }
-        return false;
-    }
-    for (uint32_t i = 0; i < head_arity(head); i++)
-        if (head->kind == TYPED_PATTERN_LAZY || head->kind == TYPED_PATTERN_ARRAY ||
-            pattern_reads_state(head_argument(head, i)))
-            return true;
-    return false;
-}
-
 bool pattern_does_nothing(Translator *t, TypedPattern *pattern, bool is_partial)
 {
     BoundVariables variables = { 0 };

@@ -54,13 +54,8 @@ static TypedPattern *first_pattern(const TypedExpr *function)
 static bool absorbs_next(const TypedExpr *expr, bool holds_local)
 {
     const TypedFunction *function = expr->function;
-    if (!function->curried)
-        return false;
-    const TypedExpr *next = function->cases.items[0].body;
-    if (next->attributes != NULL || (holds_local && !mode_is_local(next->function->closure_mode)))
-        return false;
-    return function->default_value != NULL ||
-           (!function->is_partial && !pattern_reads_state(first_pattern(expr)));
+    return function->is_seamless &&
+           (!holds_local || mode_is_local(function->cases.items[0].body->function->closure_mode));
 }
 
 static Steps gather_steps(Translator *t, const TypedExpr *expr, LambdaFunction *function)

@@ -150,6 +150,8 @@ static Type *guess_arrow(Application *application, Type *variable)
                   "this argument will not be used by the function.");
     Type *arrow = type_fresh_arrow(typer, argument->label, type_var(typer));
     arrow->arrow.guessed = true;
+    /* No definition need ever vouch for this arrow: the function may come from Marshal. */
+    locality_prefer_heap(typer, arrow->arrow.parameter_mode);
     /* Assume currying: a partial application holds the function and the arguments so far. */
     if (application->next + 1 < application->written.count) {
         TypedArguments before = application->call->apply.arguments;

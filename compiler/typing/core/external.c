@@ -93,6 +93,8 @@ void external_open_modes(Typer *typer, TypedExpr *name)
     name->type = open_arrow(typer, &use, name->type, 0, shared, typer->global);
     if (shares_result(&use))
         name->ident.mode = shared;
+    if (is(&use, BUILTIN_IDENTITY))
+        locality_distrust(typer, name->type);
 }
 
 static Escape escape_through(const ExternalUse *use)
@@ -118,11 +120,14 @@ ValueMode external_call_modes(Typer *typer, TypedExpr *call, const Expected *exp
         last->return_mode = result.outer;
     } else if (shares_result(&use)) {
         shared = result = value_mode_new(typer);
-        /* Programs use opaque_identity to make sure that a heap allocation happens. */
-        if (is(&use, BUILTIN_OPAQUE))
+        /* Programs use opaque_identity to make sure that a heap allocation happens, and after a
+         * cast the type no longer says which parts of a value share its mode. */
+        if (is(&use, BUILTIN_OPAQUE) || is(&use, BUILTIN_IDENTITY))
             locality_prefer_heap(typer, shared.outer);
     }
     call->apply.callee->ident.mode = last->return_mode;
+    if (is(&use, BUILTIN_IDENTITY))
+        locality_distrust(typer, call->apply.callee->type);
 
     for (uint32_t i = 0; i < arguments.count; i++) {
         TypedArgument *argument = &arguments.items[i];

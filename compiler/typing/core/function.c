@@ -1,5 +1,6 @@
 /* Functions, one parameter at a time. */
 #include "compiler/typing/core/pattern.h"
+#include "compiler/typing/pattern_head.h"
 
 bool syntax_is_function(const AstExpr *syntax)
 {
@@ -138,6 +139,14 @@ static void check_cases(Typer *typer, TypedExpr *expr, const AstParameter *param
         warn_if_unerasable(typer, env, loc, body.type);
 }
 
+static bool is_seamless(const TypedFunction *function)
+{
+    const TypedCase *only = &function->cases.items[0];
+    return only->body->attributes == NULL &&
+           (function->default_value != NULL ||
+            (!function->is_partial && !pattern_reads_state(only->pattern)));
+}
+
 TypedExpr *check_function(Typer *typer, Env *env, const AstExpr *syntax, const Expected *expected)
 {
     static const AstParameter plain = { 0 };
@@ -163,5 +172,9 @@ TypedExpr *check_function(Typer *typer, Env *env, const AstExpr *syntax, const E
                    (Boundary){ .kind = BOUNDARY_CLOSURE, .closure = function->closure_mode });
     check_cases(typer, expr, parameter, cases, expected);
     boundary_leave(typer);
+    function->is_seamless = function->curried && is_seamless(function);
+    /* A caller would have to free the closure in the middle, which would cost it a tail call. */
+    if (function->curried && !function->is_seamless)
+        locality_prefer_heap(typer, function->return_mode);
     return expr;
 }

@@ -12,6 +12,8 @@ void locality_init(Typer *typer)
 void locality_finish(Typer *typer)
 {
     const Regions *regions = &typer->core->regions;
+    for (uint32_t i = 0; i < regions->casts.count; i++)
+        type_default_modes(typer, regions->casts.items[i]);
     for (uint32_t i = 0; i < regions->prefer_heap.count; i++)
         mode_default(typer, regions->prefer_heap.items[i], MODE_GLOBAL);
     for (uint32_t i = 0; i < regions->prefer_stack.count; i++)
@@ -22,6 +24,11 @@ void locality_prefer_heap(Typer *typer, Mode *mode)
 {
     if (mode->state == MODE_UNKNOWN)
         vec_push(typer->arena, &typer->core->regions.prefer_heap, mode);
+}
+
+void locality_distrust(Typer *typer, Type *type)
+{
+    vec_push(typer->arena, &typer->core->regions.casts, type);
 }
 
 Mode *escape_mode(const Typer *typer, Escape escape)

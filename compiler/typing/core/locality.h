@@ -62,6 +62,7 @@ typedef struct {
     const Boundary *boundary;
     Mode *escapes[ESCAPE_COUNT];
     VEC(Mode *) prefer_heap, prefer_stack;
+    Types casts;
 } Regions;
 
 struct Expected;
@@ -102,5 +103,8 @@ void locality_require(Typer *typer, Loc loc, Mode *lower, Mode *upper, const cha
 Mode *locality_allocate(Typer *typer, const struct Expected *expected);
 /* Keeps inference alone from making the mode local. */
 void locality_prefer_heap(Typer *typer, Mode *mode);
+
+/* The same for every arrow of a type that an unchecked cast, such as Obj.magic, takes or gives. */
+void locality_distrust(Typer *typer, Type *type);
 
 #endif
