@@ -106,11 +106,12 @@ static void set_call_evidence(json_t *object, const Decision *decision)
     set_symbol(object, "limit", decision->limit);
     set_figure(object, "depth", decision->depth);
     set(object, "tail", json_boolean(decision->is_tail));
+    if (decision->earned_by != NULL || is_known(decision->size_after))
+        set_symbol(object, "earned_by", decision->earned_by);
     if (!is_known(decision->size_after))
         return;
     set_figure(object, "size_after", decision->size_after);
     set_figure(object, "weight", decision->weight);
-    set_symbol(object, "earned_by", decision->earned_by);
     json_t *removed = json_object();
     for (int saving = 0; saving < SAVING_COUNT; saving++)
         set_figure(removed, saving_key(saving), decision->removed[saving]);

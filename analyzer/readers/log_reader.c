@@ -163,11 +163,11 @@ static void read_call_evidence(Loader *l, Decision *decision)
     decision->measured = get_figure(l, "measured");
     decision->size_after = get_figure(l, "size_after");
     decision->benefit = or_zero(get_figure(l, "benefit"));
+    decision->earned_by = get_optional(l, "earned_by");
     const json_t *removed = lines_field(&l->lines, "removed");
     if (removed == NULL)
         return;
     decision->weight = get_figure(l, "weight");
-    decision->earned_by = get_optional(l, "earned_by");
     for (int saving = 0; saving < SAVING_COUNT; saving++)
         decision->removed[saving] =
             lines_count(&l->lines, json_object_get(removed, saving_key(saving)));

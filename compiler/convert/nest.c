@@ -8,9 +8,6 @@
  * its values no longer stay in registers. */
 enum { MAX_NEST_GROWTH = 400, MAX_NEST_SIZE = 1500 };
 
-/* Past the ordinals of any calls in the source. */
-enum { NEST_ORDINALS = 1000000 };
-
 typedef struct {
     Converter *converter;
     Recursion *members;
@@ -36,7 +33,7 @@ static const Origin *record_member(Converter *c, const Code *member)
 {
     Code *host = c->builder->code;
     const Site *site = site_at(c->unit->sites, host->definition, SITE_CALL,
-                               NEST_ORDINALS + member->index, member->definition->loc);
+                               ORDINALS_NEST + member->index, member->definition->loc);
     Decision decision = { .origin = emit_origin(c, site),
                           .pass = PASS_CLOSURE_CONVERSION,
                           .outcome = OUTCOME_INLINED,

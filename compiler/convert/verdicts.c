@@ -54,11 +54,6 @@ static void note_uses(Gatherer *g, const Cont *cont)
                cont->exit.kind == EXIT_JUMP ? REASON_JOINED : REASON_RETURNED);
 }
 
-static bool is_allocation_site(const Let *let)
-{
-    return let_allocates(let) && let->origin != NULL && let->origin->site->kind == SITE_ALLOC;
-}
-
 static void record_allocation(Gatherer *g, const Cont *cont, const Let *let)
 {
     const Decision *copy = map_get(&g->last, MAP_KEY(let->origin));
@@ -80,13 +75,10 @@ static void record_allocation(Gatherer *g, const Cont *cont, const Let *let)
  * the wrapper. The one in the emitted wrapper gets a site here, past those of the source. */
 static void record_wrapper_call(Gatherer *g, const Let *call)
 {
-    enum { WRAPPER_ORDINALS = 2000000 };
     SiteTable *sites = g->unit->sites;
     const Definition *owner = g->code->definition;
-    void **made = map_slot(&g->unit->compiler->arena, g->wrapper_counts, MAP_KEY(owner->name));
-    uintptr_t rank = (uintptr_t)*made;
-    *made = (void *)(rank + 1);
-    const Site *site = site_at(sites, owner, SITE_CALL, WRAPPER_ORDINALS + (uint32_t)rank,
+    uint32_t rank = map_count(&g->unit->compiler->arena, g->wrapper_counts, MAP_KEY(owner->name));
+    const Site *site = site_at(sites, owner, SITE_CALL, ORDINALS_WRAPPER + rank,
                                call->loc != NULL ? *call->loc : owner->loc);
     const Code *callee = call->op == OP_CALL ? call->callee : NULL;
     Decision decision = { .origin = origin_of(sites, site, NULL),
@@ -103,7 +95,7 @@ static void record_wrapper_call(Gatherer *g, const Let *call)
 static void record_survivors(Gatherer *g, const Cont *cont)
 {
     for (const Let *let = cont->first; let != NULL; let = let->next) {
-        if (is_allocation_site(let))
+        if (let_has_allocation_site(let))
             record_allocation(g, cont, let);
         else if (let_is_call(let) && g->code->role == ROLE_WRAPPER &&
                  (let->origin == NULL || map_get(&g->last, MAP_KEY(let->origin)) == NULL))
@@ -115,7 +107,7 @@ static void note_converted(Gatherer *g, const Body *body)
 {
     for (uint32_t c = 0; c < body->conts.count; c++)
         for (const Let *let = body->conts.items[c]->first; let != NULL; let = let->next)
-            if (is_allocation_site(let))
+            if (let_has_allocation_site(let))
                 map_put(g->scratch, &g->converted, MAP_KEY(let->origin), let);
 }
 

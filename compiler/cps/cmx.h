@@ -71,12 +71,10 @@ enum {
     X(summary.retained_params)
 
 /* Another unit. */
-typedef struct CmxFile {
+typedef struct {
     const Symbol *name;
     const char *path; /* NULL if no folder has its .cmx */
     uint64_t digest;
-    const struct CmxFile *witness; /* the first that mentioned it before it was opened */
-    uint64_t expected_digest;
     WireReader offsets; /* of its entries; `file` is NULL until it is opened */
     uint32_t entry_count;
     void **entries;        /* those read so far */
@@ -89,8 +87,6 @@ struct Import {
     uint32_t number; /* of an entry; for a body, its offset */
 };
 
-/* Does nothing if it is open already. */
-void cmx_open(Unit *unit, CmxFile *file);
 /* Where an imported static, group or code came from. */
 const Import *cmx_home(const Unit *unit, const void *imported);
 

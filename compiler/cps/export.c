@@ -34,10 +34,9 @@ static uint32_t mention(CmxWriter *writer, Dependency dependency)
     return (uint32_t)(uintptr_t)*place;
 }
 
-static uint32_t mention_file(CmxWriter *writer, CmxFile *file)
+static uint32_t mention_file(CmxWriter *writer, const CmxFile *file)
 {
     uint32_t known = writer->mentions.count;
-    cmx_open(writer->unit, file);
     uint32_t place = mention(writer, (Dependency){ file->name, file->digest });
     for (uint32_t i = 0; place > known && i < file->mentions.count; i++)
         mention(writer, file->mentions.items[i]);

@@ -10,7 +10,7 @@ typedef struct {
     Unit *unit;
     Buffer text; /* begins with the unit's symbol */
     size_t prefix_length;
-    Map namesakes;
+    Map namesakes, reboxings;
 } Namer;
 
 static void add_hex(Buffer *out, uint64_t number, int digits)
@@ -51,12 +51,10 @@ static const Symbol *claim(Namer *namer)
     Compiler *compiler = namer->unit->compiler;
     Buffer *text = &namer->text;
     uint64_t key = hash_bytes(0, text->data, text->length) | 1;
-    void **namesakes = map_slot(&compiler->scratch, &namer->namesakes, key);
-    uintptr_t rank = (uintptr_t)*namesakes + 1;
-    *namesakes = (void *)rank;
+    uint32_t rank = map_count(&compiler->scratch, &namer->namesakes, key);
     if (rank > 1) {
         buffer_add_text(text, "..");
-        buffer_add_int(text, (int64_t)rank);
+        buffer_add_int(text, rank);
     }
     const Symbol *symbol = symbol_intern(compiler->symbols, text->data, text->length);
     text->length = namer->prefix_length;
@@ -109,13 +107,26 @@ static void name_static(Namer *namer, Static *data)
     data->symbol = claim(namer);
 }
 
-/* The closures that calls ignore were not reached, and so may have no symbol. */
-static void drop_ignored_closures(Unit *unit, const Body *body)
+static void give_site(Namer *namer, const Definition *owner, Let *let)
 {
-    for (uint32_t c = 0; c < body->conts.count; c++)
-        for (Let *let = body->conts.items[c]->first; let != NULL; let = let->next)
+    SiteTable *sites = namer->unit->sites;
+    uint32_t rank = map_count(&sites->compiler->scratch, &namer->reboxings, MAP_KEY(owner->name));
+    const Site *site = site_at(sites, owner, SITE_ALLOC, ORDINALS_REBOXED + rank,
+                               let->loc != NULL ? *let->loc : owner->loc);
+    let->origin = origin_of(sites, site, let->origin);
+}
+
+/* The closures that calls ignore were not reached, and so may have no symbol. */
+static void finish_body(Namer *namer, const Code *code)
+{
+    for (uint32_t c = 0; c < code->body->conts.count; c++) {
+        for (Let *let = code->body->conts.items[c]->first; let != NULL; let = let->next) {
             if (let_ignores_closure(let) && let->args[0]->form == ATOM_STATIC)
-                let->args[0] = unit_int(unit, 0);
+                let->args[0] = unit_int(namer->unit, 0);
+            else if (let_allocates(let) && !let_has_allocation_site(let))
+                give_site(namer, code->definition, let);
+        }
+    }
 }
 
 /* Codes keep the order in which they were made, which is that of the source. */
@@ -134,7 +145,7 @@ static void keep_codes(Namer *namer, const Codes *reached)
             code->symbol = unit_symbol(compiler->symbols, compiler->unit_name, "..entry");
         else
             name_code(namer, code);
-        drop_ignored_closures(unit, code->body);
+        finish_body(namer, code);
         vec_push(&compiler->arena, &unit->live_codes, code);
     }
 }

@@ -7,7 +7,8 @@
 
 /* Fills `live_codes`, the initialiser first, and `live_statics`, and gives each a symbol.
  * Another unit's inlined code may mention any of them, so all are global. The statics of a
- * closed group are all live or all dead, and adjacent in the order of its functions. */
+ * closed group are all live or all dead, and adjacent in the order of its functions.
+ * Every allocation that is emitted has a site afterwards. */
 void unit_finish(Unit *unit);
 
 /* The symbol of a unit's module block, "camlMain", followed by `suffix`. Suffixes that begin

@@ -48,15 +48,7 @@ static CmxFile *file_named(Unit *unit, const Symbol *name)
     return *slot;
 }
 
-static void check_digest(Unit *unit, const CmxFile *file, const CmxFile *witness, uint64_t digest)
-{
-    if (file->digest != digest)
-        diag_fail(&unit->compiler->diag, (Loc){ 0 },
-                  "Files %s and %s make inconsistent assumptions over implementation %s",
-                  witness->path, file->path, file->name->text);
-}
-
-void cmx_open(Unit *unit, CmxFile *file)
+static void open_file(Unit *unit, CmxFile *file)
 {
     if (file->offsets.file != NULL)
         return;
@@ -68,8 +60,6 @@ void cmx_open(Unit *unit, CmxFile *file)
     if (name != file->name)
         diag_fail(&compiler->diag, (Loc){ 0 }, "%s describes the unit %s, where %s was expected",
                   file->path, name->text, file->name->text);
-    if (file->witness != NULL)
-        check_digest(unit, file, file->witness, file->expected_digest);
     if (index == 0)
         return;
     file->offsets = wire_at(&file->offsets, index);
@@ -78,7 +68,7 @@ void cmx_open(Unit *unit, CmxFile *file)
     file->entries = ARENA_ARRAY(&compiler->arena, void *, file->entry_count);
 }
 
-/* The first file to mention another fixes its digest; the rest, and the file, must agree. */
+/* All are opened now, so that what is refused does not depend on what happens to be read. */
 static bool can_follow_mentions(Unit *unit, const CmxFile *file)
 {
     for (uint32_t i = 0; i < file->mentions.count; i++) {
@@ -86,13 +76,11 @@ static bool can_follow_mentions(Unit *unit, const CmxFile *file)
         CmxFile *other = file_named(unit, mention.name);
         if (other->path == NULL)
             return false;
-        if (other->witness == NULL && other->offsets.file == NULL) {
-            other->witness = file;
-            other->expected_digest = mention.digest;
-        } else if (other->expected_digest != mention.digest) {
-            cmx_open(unit, other);
-            check_digest(unit, other, file, mention.digest);
-        }
+        open_file(unit, other);
+        if (other->digest != mention.digest)
+            diag_fail(&unit->compiler->diag, (Loc){ 0 },
+                      "Files %s and %s make inconsistent assumptions over implementation %s",
+                      file->path, other->path, other->name->text);
     }
     return true;
 }
@@ -127,7 +115,7 @@ Atom *import_module_block(Unit *unit, const Symbol *name)
     if (file->module_block != NULL)
         return file->module_block;
     if (file->path != NULL)
-        cmx_open(unit, file);
+        open_file(unit, file);
     const Symbol *symbol = unit_symbol(unit->compiler->symbols, name, "");
     bool is_known = file->entry_count > 0 && can_follow_mentions(unit, file);
     vec_push(arena_of(unit), &unit->importer->dependencies,
@@ -161,7 +149,6 @@ static Import get_identity(CmxReader *reader)
 static CmxReader open_entry(Unit *unit, Import home, EntryKind kind)
 {
     CmxFile *file = home.file;
-    cmx_open(unit, file);
     if (home.number >= file->entry_count)
         wire_fail(&file->offsets);
     WireReader wire = wire_at(&file->offsets,

@@ -44,11 +44,8 @@ static void print_var(Printer *p, const Atom *var)
         add_numbered(p, "%", *rank);
         return;
     }
-    if (*rank == 0) {
-        void **count = map_slot(&p->unit->compiler->scratch, &p->namesakes, MAP_KEY(var->name));
-        *rank = (uint32_t)(uintptr_t)*count + 1;
-        *count = (void *)(uintptr_t)*rank;
-    }
+    if (*rank == 0)
+        *rank = map_count(&p->unit->compiler->scratch, &p->namesakes, MAP_KEY(var->name));
     add_symbol(p, var->name);
     if (*rank > 1)
         add_numbered(p, "/", *rank);

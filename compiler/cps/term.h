@@ -154,6 +154,11 @@ static inline bool let_allocates(const Let *let)
     return let->op == OP_BOX || let->op == OP_MAKE_BLOCK || let->op == OP_MAKE_CLOSURE;
 }
 
+static inline bool let_has_allocation_site(const Let *let)
+{
+    return let_allocates(let) && let->origin != NULL && let->origin->site->kind == SITE_ALLOC;
+}
+
 static inline bool let_names_group(const Let *let)
 {
     return let->op == OP_MAKE_CLOSURE || let->op == OP_SIBLING || let->op == OP_CAPTURED;

@@ -19,11 +19,9 @@ Definition *definition_new(SiteTable *table, DefinitionKind kind, const Definiti
     /* Whatever can own sites shares one namespace, since sites are named after their owner. */
     bool owns_sites = kind != DEFINITION_TYPE && kind != DEFINITION_INTERFACE;
     uint64_t key = id_combine(name->hash, owns_sites ? DEFINITION_VALUE : kind);
-    void **namesakes = map_slot(&compiler->arena, &table->namesakes, key);
-    uintptr_t rank = (uintptr_t)*namesakes + 1;
-    *namesakes = (void *)rank;
+    uint32_t rank = map_count(&compiler->arena, &table->namesakes, key);
     if (rank > 1)
-        name = symbol_format(compiler->symbols, "%s#%u", name->text, (unsigned)rank);
+        name = symbol_format(compiler->symbols, "%s#%u", name->text, rank);
 
     Definition *definition = ARENA_NEW(&compiler->arena, Definition);
     *definition =

@@ -36,6 +36,14 @@ typedef struct {
     uint64_t id; /* of the owner's name, the kind and the ordinal */
 } Site;
 
+/* Sites that no expression stands for have ordinals from these, past those of the source. */
+enum {
+    ORDINALS_PARTIAL = 1000000, /* the closure of a partial application, by its call */
+    ORDINALS_NEST = 2000000,    /* the copy of a function in a loop nest, by its place */
+    ORDINALS_WRAPPER = 3000000, /* what a wrapper calls or boxes */
+    ORDINALS_REBOXED = 4000000, /* a box for a number that arrived without its own */
+};
+
 /* One copy of a site: `via` is the inlined or specialised call that brought it here,
  * itself a copy, and NULL in the source function. Interned, so compare with ==. */
 typedef struct Origin {

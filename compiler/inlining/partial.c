@@ -5,10 +5,6 @@
 #include "compiler/inlining/copy.h"
 #include "compiler/inlining/summary.h"
 
-/* The closure is an allocation site that no source expression stands for; its ordinal is that
- * of the call, moved out of the way of the others. */
-enum { PARTIAL_ORDINALS = 1000000 };
-
 /* `held` is the callee's closure and then the arguments so far; its variables are captured. */
 static void write_stub(Unit *unit, Code *stub, Code *callee, Atom *const *held, uint32_t count,
                        const Loc *loc)
@@ -56,7 +52,7 @@ static const Origin *allocation_site(Unit *unit, const Origin *call)
         return NULL;
     const Site *site = call->site;
     site =
-        site_at(unit->sites, site->owner, SITE_ALLOC, PARTIAL_ORDINALS + site->ordinal, site->loc);
+        site_at(unit->sites, site->owner, SITE_ALLOC, ORDINALS_PARTIAL + site->ordinal, site->loc);
     return origin_of(unit->sites, site, call->via);
 }
 

@@ -99,6 +99,18 @@ static void edit_body(Splitter *splitter, Body *body)
     body->param_count = splitter->worker->param_count = params.count;
 }
 
+/* The worker's own sites are removed, and the wrapper's copies of them are not. */
+static void give_own_sites(SiteTable *sites, const Cont *cont)
+{
+    for (Let *let = cont->first; let != NULL; let = let->next) {
+        if (!let_has_allocation_site(let))
+            continue;
+        const Site *site = let->origin->site;
+        site = site_at(sites, site->owner, SITE_ALLOC, ORDINALS_WRAPPER + site->ordinal, site->loc);
+        let->origin = origin_of(sites, site, let->origin->via);
+    }
+}
+
 static Body *write_wrapper(Splitter *splitter, const Body *original)
 {
     Cursor *cursor = &splitter->cursor;
@@ -125,6 +137,7 @@ static Body *write_wrapper(Splitter *splitter, const Body *original)
         entry->exit.args = arena_copy(arena, &result, sizeof result);
         entry->exit.arg_count = 1;
     }
+    give_own_sites(cursor->unit->sites, entry);
     flow_analyse(arena, body);
     return body_clone(&cursor->unit->compiler->arena, arena, body);
 }

@@ -42,3 +42,10 @@ void map_put(Arena *arena, Map *map, uint64_t key, const void *value)
 {
     *map_slot(arena, map, key) = (void *)value;
 }
+
+uint32_t map_count(Arena *arena, Map *map, uint64_t key)
+{
+    void **counter = map_slot(arena, map, key);
+    *counter = (void *)((uintptr_t)*counter + 1);
+    return (uint32_t)(uintptr_t)*counter;
+}

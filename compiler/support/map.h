@@ -22,5 +22,7 @@ void *map_get(const Map *map, uint64_t key);
 void map_put(Arena *arena, Map *map, uint64_t key, const void *value);
 /* The key's value, added as NULL when absent. Valid until the next insertion. */
 void **map_slot(Arena *arena, Map *map, uint64_t key);
+/* For a map of counters: adds one to the key's, and returns it. */
+uint32_t map_count(Arena *arena, Map *map, uint64_t key);
 
 #endif

@@ -8,7 +8,7 @@ let shifted by list = List.map (fun x -> x + by) list
 (* decision: caller=shifted function=List.map outcome=specialised *)
 
 let sorted list = List.sort (fun a b -> Int.compare b a) list
-(* decision: function=List.stable_sort.rev_sort outcome=specialised *)
+(* decision: caller=sorted function=List.stable_sort outcome=inlined *)
 (* no ir stable_sort.sort: apply *)
 (* no ir stable_sort.rev_sort: apply *)
 
