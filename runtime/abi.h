@@ -20,8 +20,8 @@
 #define ABI_TAG_DOUBLE_ARRAY 254
 #define ABI_TAG_CUSTOM 255
 
-/* Field 1 of a closure: the arity in the top byte, negative for a tupled function, and the
- * distance in words from this closure to the first variable of its set. */
+/* Field 1 of a closure: the arity in the top byte, and the distance in words from this closure to
+ * the first variable of its set. */
 #define ABI_CLOSURE_INFO(arity, variables) (((uint64_t)(arity) << 56) | ((variables) << 1) | 1)
 #define ABI_CLOSURE_ARITY_OFFSET 15
 #define ABI_MAX_ARITY 126
@@ -34,6 +34,10 @@
                                 */
 #define ABI_FLOAT_ARGUMENTS 10 /* xmm0 to xmm9 */
 #define ABI_EXCESS_ARGUMENTS 4096
+
+/* Up to these numbers, caml_call_gc_N and caml_apply_N exist, and need no N in r11. */
+#define ABI_MAX_FIXED_BYTES 128
+#define ABI_MAX_FIXED_ARGUMENTS 6
 
 /* Offsets in caml_state. */
 #define ABI_STATE_YOUNG_LIMIT 0

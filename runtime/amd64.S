@@ -141,6 +141,13 @@ function caml_call_gc
         ret
 end caml_call_gc
 
+        .irp bytes, 16, 24, 32, 40, 48, 56, 64, 72, 80, 88, 96, 104, 112, 120, ABI_MAX_FIXED_BYTES
+function caml_call_gc_\bytes
+        mov r11d, \bytes
+        jmp caml_call_gc
+end caml_call_gc_\bytes
+        .endr
+
 function caml_remember
         pushed rax
         mov rax, [r11]
@@ -181,11 +188,6 @@ function caml_ml_array_bound_error
         mov eax, offset caml_bound_exception
         jmp caml_raise_exn
 end caml_ml_array_bound_error
-
-function caml_ml_division_error
-        mov eax, offset caml_exn_Division_by_zero
-        jmp caml_raise_exn
-end caml_ml_division_error
 
 function caml_reraise_exn
         xor edx, edx
@@ -230,26 +232,8 @@ function caml_apply
         jmp [r10]
 
 /* The arguments that the function does not take wait in a frame. */
-.Lover: cmp r11d, 2
-        jne 1f
-        pushed rbx
-        pushed rbp
-        pushed 1
-        call [r10]
-        mov rbp, [rsp + 8]
-        cmp rbp, [STATE(LOCAL_TOP)]
-        jne .Lapply_rest
-        mov r10, rax
-        mov rax, [rsp + 16]
-        add rsp, 24
-        .cfi_def_cfa_offset 8
-        jmp [r10]
-
-1:      spill_arguments
-        test r14, r14
-        jg 2f
-        mov r14d, 1 /* A tupled function takes one argument. */
-2:      sub r11, r14
+.Lover: spill_arguments
+        sub r11, r14
         open_argument_frame r11, rax
         mov [rsp + 8], rbp
         lea rbp, [STATE(ARGUMENTS) + r14 * 8]
@@ -284,6 +268,72 @@ function caml_apply
         .cfi_def_cfa_offset 8
         ret
 end caml_apply
+
+/* The same for a few arguments, which stay out of memory but for those that wait. */
+
+.macro  waiting_arguments action, from, to
+        .set .Lposition, 0
+        .irp register, ARGUMENT_REGISTERS
+        .if .Lposition >= \from && .Lposition < \to
+        \action \register, (16 + 8 * (.Lposition - \from))
+        .endif
+        .set .Lposition, .Lposition + 1
+        .endr
+.endm
+
+.macro  put_aside register, offset
+        mov [rsp + \offset], \register
+.endm
+
+.macro  take_back register, offset
+        mov \register, [rsp + \offset]
+.endm
+
+/* If the closure takes `taken` arguments, calls it, and applies the result to `rest` more. */
+.macro  over_apply taken, rest
+        cmp r14d, \taken
+        jne 1f
+        .set .Lframe, 16 + 8 * (\rest | 1)
+        sub rsp, .Lframe
+        .cfi_adjust_cfa_offset .Lframe
+        mov rbp, [STATE(LOCAL_TOP)]
+        mov qword ptr [rsp], \rest
+        mov [rsp + 8], rbp
+        waiting_arguments put_aside, \taken, (\taken + \rest)
+        .if \taken == 1
+        call [r10]
+        .else
+        call [r10 + 16]
+        .endif
+        mov rbp, [rsp + 8]
+        cmp rbp, [STATE(LOCAL_TOP)]
+        jne .Lapply_rest
+        mov r10, rax
+        waiting_arguments take_back, 0, \rest
+        add rsp, .Lframe
+        .cfi_adjust_cfa_offset -.Lframe
+        .if \rest == 1
+        jmp [r10]
+        .else
+        cmp byte ptr [r10 + ABI_CLOSURE_ARITY_OFFSET], \rest
+        jne caml_apply_\rest
+        jmp [r10 + 16]
+        .endif
+1:
+.endm
+
+        .irp count, 2, 3, 4, 5, ABI_MAX_FIXED_ARGUMENTS
+function caml_apply_\count
+        movzx r14d, byte ptr [r10 + ABI_CLOSURE_ARITY_OFFSET]
+        .irp rest, 5, 4, 3, 2, 1
+        .if \rest < \count
+        over_apply (\count - \rest), \rest
+        .endif
+        .endr
+        mov r11d, \count
+        jmp caml_apply
+end caml_apply_\count
+        .endr
 
 function caml_curry
         mov r11d, 1
@@ -387,21 +437,6 @@ resume_many:
         mov r10, [r10 + PARTIAL_FUNCTION]
         jmp [r10 + 16]
 end caml_resume_partial
-
-function caml_tuplify
-        mov r11, rax
-        cmp byte ptr [r10 + ABI_CLOSURE_ARITY_OFFSET], -3
-        jl 2f
-        load_all r11, rax, rbx
-        jg 1f
-        mov rdi, [r11 + 16]
-1:      jmp [r10 + 16]
-2:      movsx rbx, byte ptr [r10 + ABI_CLOSURE_ARITY_OFFSET]
-        neg rbx
-        copy_words (STATE(ARGUMENTS)), r11, rbx, rax
-        reload_arguments
-        jmp [r10 + 16]
-end caml_tuplify
 
 caml_glue_end:
 

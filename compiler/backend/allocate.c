@@ -73,12 +73,6 @@ Register allocator_choose(const Allocator *allocator, ValueId value, RegisterSet
     return register_pick(available);
 }
 
-static uint32_t distance_of(const Allocator *allocator, ValueId value)
-{
-    const LiveValue *live = live_find(allocator->live, value);
-    return live ? live->use.distance : DISTANCE_NEVER;
-}
-
 /* A value that is already in its slot is cheaper to evict, so it counts as farther. */
 Register allocator_victim(const Allocator *allocator, RegisterSet candidates)
 {
@@ -86,7 +80,7 @@ Register allocator_victim(const Allocator *allocator, RegisterSet candidates)
     uint64_t farthest = 0;
     while (candidates != 0) {
         Register reg = register_take(&candidates);
-        uint64_t distance = distance_of(allocator, allocator->state.holders[reg]) + 1;
+        uint64_t distance = allocator_distance(allocator, allocator->state.holders[reg]) + 1;
         if (!(allocator->state.dirty & REGISTER_BIT(reg)))
             distance += distance / 2 + 8;
         if (distance > farthest) {
@@ -108,6 +102,21 @@ static void save(Allocator *allocator, Register reg)
         insert_move(allocator, allocator_slot(allocator, allocator->state.holders[reg]),
                     operand_register(reg));
         allocator->state.dirty &= ~REGISTER_BIT(reg);
+    }
+}
+
+/* If the register that `value` is wanted in holds something that the next call will evict unused,
+ * evicts it now. */
+static void clear_the_way(Allocator *allocator, ValueId value)
+{
+    const LiveValue *live = live_find(allocator->live, value);
+    if (live == NULL || !is_among(live->use.wish, allocator->state.used))
+        return;
+    Register wish = live->use.wish;
+    if (allocator->now + allocator_distance(allocator, allocator->state.holders[wish]) >
+        allocator->next_call) {
+        save(allocator, wish);
+        allocator_release(allocator, wish);
     }
 }
 
@@ -187,7 +196,7 @@ static void evacuate(Allocator *allocator, RegisterSet clobbers, RegisterSet res
         ValueId value = allocator->state.holders[reg];
         RegisterSet class = allocator_class(allocator, value);
         bool is_dirty = allocator->state.dirty & REGISTER_BIT(reg);
-        bool is_wanted = is_dirty || distance_of(allocator, value) < DISTANCE_FAR;
+        bool is_wanted = is_dirty || allocator_distance(allocator, value) < DISTANCE_FAR;
         if (is_wanted &&
             __builtin_popcount(threatened & class) <= __builtin_popcount(havens & class)) {
             Register haven = allocator_choose(allocator, value, havens & class);
@@ -231,6 +240,7 @@ static void allocate_fixed(Allocator *allocator, const NextUse *uses)
 static Register load(Allocator *allocator, ValueId value, RegisterSet *locked)
 {
     if (allocator->registers[value] == NO_REGISTER) {
+        clear_the_way(allocator, value);
         Register reg = obtain(allocator, value, *locked);
         insert_move(allocator, operand_register(reg), allocator_slot(allocator, value));
         allocator_assign(allocator, value, reg, false);
@@ -246,7 +256,7 @@ static bool stays_in_slot(const Allocator *allocator, const Operand *operand, Ne
     if (machine_value(allocator->function, value)->in_memory)
         return true;
     return operand->accepts_slot && allocator->registers[value] == NO_REGISTER &&
-           (next.distance >= DISTANCE_FAR ||
+           (next.distance >= allocator->now + DISTANCE_FAR ||
             !(allocator_class(allocator, value) & ~allocator->state.used));
 }
 
@@ -314,6 +324,7 @@ static void place_result(Allocator *allocator, RegisterSet inputs, NextUse use)
         instr->operands[0] = allocator_slot(allocator, value);
         return;
     }
+    clear_the_way(allocator, value);
     RegisterSet free = allocator_class(allocator, value) & ~allocator->state.used;
     Register reg;
     if (instr_is(instr, IS_TWO_ADDRESS)) {
@@ -361,9 +372,19 @@ static RegisterState *snapshot(const Allocator *allocator)
     return arena_copy(allocator->function->arena, &allocator->state, sizeof allocator->state);
 }
 
+static void find_next_call(Allocator *allocator, const Instr *instr)
+{
+    uint64_t distance = allocator->now;
+    for (; instr && instr_length(instr) < DISTANCE_FAR; instr = instr->next)
+        distance++;
+    allocator->next_call = instr ? distance : UINT64_MAX;
+}
+
 static void allocate_block(Allocator *allocator, Block *block)
 {
     allocator->block = block;
+    allocator->now = 0;
+    find_next_call(allocator, block->first);
     liveness_scan(allocator->live, block);
     touch_live(allocator, block->first->position);
     allocator_enter(allocator);
@@ -374,6 +395,9 @@ static void allocate_block(Allocator *allocator, Block *block)
         allocator->instr = instr;
         allocate_instr(allocator, uses);
         uses += 2 * instr->operand_count;
+        allocator->now += instr_length(instr);
+        if (allocator->now > allocator->next_call)
+            find_next_call(allocator, instr->next);
     }
     touch_live(allocator, block->last->position);
     if (block->successors.count > 0) {

@@ -21,7 +21,18 @@ typedef struct {
     Register *previous;  /* by value: the last register that it had */
     Block *block;
     Instr *instr;
+    uint64_t now;       /* the distance of `instr` from the start of its block */
+    uint64_t next_call; /* likewise, of the next call in the block; or UINT64_MAX */
 } Allocator;
+
+/* To the value's next use, from the current instruction. */
+static inline uint32_t allocator_distance(const Allocator *allocator, ValueId value)
+{
+    const LiveValue *live = live_find(allocator->live, value);
+    if (live == NULL)
+        return DISTANCE_NEVER;
+    return live->use.distance > allocator->now ? live->use.distance - allocator->now : 0;
+}
 
 static inline RegisterSet allocator_class(const Allocator *allocator, ValueId value)
 {

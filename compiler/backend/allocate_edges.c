@@ -1,12 +1,6 @@
 /* Register allocation between blocks: the state that each starts in, and the moves on edges. */
 #include "compiler/backend/allocate.h"
 
-static uint32_t distance_of(const Allocator *allocator, ValueId value)
-{
-    const LiveValue *live = live_find(allocator->live, value);
-    return live ? live->use.distance : DISTANCE_NEVER;
-}
-
 static bool is_param(const Block *block, ValueId value)
 {
     return block->params.count > 0 && value - block->params.items[0] < block->params.count;
@@ -55,9 +49,9 @@ static void admit(Allocator *allocator, ValueId value, bool is_dirty)
     RegisterSet class = allocator_class(allocator, value);
     if (!(class & ~allocator->state.used)) {
         Register victim = allocator_victim(allocator, class);
-        uint32_t rival = distance_of(allocator, allocator->state.holders[victim]);
+        uint32_t rival = allocator_distance(allocator, allocator->state.holders[victim]);
         bool is_clean = !(allocator->state.dirty & REGISTER_BIT(victim));
-        if (rival <= distance_of(allocator, value) && !(is_dirty && is_clean))
+        if (rival <= allocator_distance(allocator, value) && !(is_dirty && is_clean))
             return;
         allocator_release(allocator, victim);
     }
@@ -114,7 +108,7 @@ static void make_room_for_loop(Allocator *allocator, const Loop *loop)
             Register reg = register_take(&set);
             ValueId value = allocator->state.holders[reg];
             allocator->state.dirty &= ~REGISTER_BIT(reg);
-            if (distance_of(allocator, value) >= (always_calls ? 4 : DISTANCE_FAR))
+            if (allocator_distance(allocator, value) >= (always_calls ? 4 : DISTANCE_FAR))
                 allocator_release(allocator, reg);
         }
     }

@@ -1,5 +1,7 @@
 #include "compiler/backend/layout.h"
 
+enum { MAX_COPIED_INSTRS = 5, MAX_COPIED_CASES = 32 };
+
 typedef struct {
     Function *function;
     Blocks order;
@@ -81,6 +83,85 @@ static Block *take_ready(Layout *layout)
     return stack->count > 0 ? vec_pop(stack) : NULL;
 }
 
+static bool branches_to(const Block *block, const Block *target)
+{
+    return block->last->op == M_BRANCH &&
+           (block->successors.items[0] == target || block->successors.items[1] == target);
+}
+
+/* Copying a small block saves the jump to it: a return, a test that falls through to `next`, or
+ * the dispatch of an interpreter. */
+static bool is_worth_copying(const Block *target, const Block *next)
+{
+    const Instr *last = target->last;
+    bool is_dispatch = last->op == M_SWITCH && last->number <= MAX_COPIED_CASES && target->loop;
+    bool is_loop_test = target->is_loop_header && branches_to(target, next);
+    if (target->is_framed != target->enters_framed ||
+        !(is_loop_test || is_dispatch || last->op == M_RETURN || last->op == M_TAIL_CALL))
+        return false;
+    int count = 0;
+    for (const Instr *instr = target->first; instr != last; instr = instr->next)
+        if (++count == MAX_COPIED_INSTRS || !instr_is(instr, IS_REMOVABLE))
+            return false;
+    return true;
+}
+
+/* Where a loop ends with a test and then a block that jumps back, that block moves in front of the
+ * header, and one branch serves for both. `latches` is by header. */
+static void find_rotations(const Blocks *order, Block **latches)
+{
+    for (uint32_t i = 0; i < order->count; i++) {
+        Block *block = order->items[i], *next = i + 1 < order->count ? order->items[i + 1] : NULL;
+        if (block->last->op != M_JUMP || block->is_cold)
+            continue;
+        Block *target = block->successors.items[0];
+        block->copies_successor = target != next && is_worth_copying(target, next);
+        target->is_copied |= block->copies_successor;
+        if (block->copies_successor || target->index >= i || latches[target->index])
+            continue;
+        if (branches_to(order->items[i - 1], block) && branches_to(order->items[i - 1], next)) {
+            latches[target->index] = block;
+            block->is_placed = false;
+        }
+    }
+}
+
+static void number_blocks(const Blocks *blocks)
+{
+    for (uint32_t i = 0; i < blocks->count; i++)
+        blocks->items[i]->index = i;
+}
+
+static void rotate_loops(Function *function, const Blocks *order)
+{
+    Block **latches = ARENA_ARRAY(function->arena, Block *, order->count);
+    number_blocks(order);
+    find_rotations(order, latches);
+    function->blocks.count = 0;
+    for (uint32_t i = 0; i < order->count; i++) {
+        if (latches[i])
+            vec_push(function->arena, &function->blocks, latches[i]);
+        if (order->items[i]->is_placed)
+            vec_push(function->arena, &function->blocks, order->items[i]);
+    }
+    number_blocks(&function->blocks);
+}
+
+/* The first block that an innermost loop branches back to, unless calls dwarf the gain. */
+static void align_loops(const Function *function)
+{
+    const Loop *aligned = NULL;
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        Block *block = function->blocks.items[i];
+        const Loop *loop = block->loop;
+        if (loop == NULL || loop == aligned || loop->has_call || loop->has_inner_loop ||
+            block->is_cold || block->is_copied)
+            continue;
+        block->is_aligned = true;
+        aligned = loop;
+    }
+}
+
 void layout_blocks(Function *function)
 {
     bypass_empty_blocks(function);
@@ -90,7 +171,6 @@ void layout_blocks(Function *function)
     for (Block *block = function->blocks.items[0]; block; block = take_ready(&layout))
         if (!block->is_placed)
             place(&layout, block);
-    function->blocks = layout.order;
-    for (uint32_t i = 0; i < layout.order.count; i++)
-        layout.order.items[i]->index = i;
+    rotate_loops(function, &layout.order);
+    align_loops(function);
 }

@@ -193,11 +193,6 @@ static void scan_instr(LiveSet *set, Instr *instr, uint32_t distance, NextUse *u
     }
 }
 
-static uint32_t instr_length(const Instr *instr)
-{
-    return instr->clobbers == ALL_REGISTERS ? DISTANCE_FAR : 1;
-}
-
 static void note_pressure(const LiveSet *set, Loop *loop)
 {
     if (set->count <= loop->pressure[0] && set->count <= loop->pressure[1])

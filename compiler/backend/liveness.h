@@ -25,6 +25,12 @@ LiveSet *liveness_analyse(Function *function);
  * instruction: first of its `value`, then of its `index`. */
 void liveness_scan(LiveSet *set, Block *block);
 
+/* What the instruction adds to a distance. */
+static inline uint32_t instr_length(const Instr *instr)
+{
+    return instr->clobbers == ALL_REGISTERS ? DISTANCE_FAR : 1;
+}
+
 static inline LiveValue *live_find(const LiveSet *set, ValueId value)
 {
     return set->places[value] ? &set->members[set->places[value] - 1] : NULL;

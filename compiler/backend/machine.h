@@ -141,7 +141,8 @@ struct Block {
 
     /* Set by frame_assign and layout_blocks. */
     bool enters_framed, is_framed;
-    bool is_placed, is_aligned;
+    bool is_placed, is_aligned, is_copied;
+    bool copies_successor; /* in place of its jump */
     uint32_t waiting;
 };
 

@@ -14,6 +14,7 @@
     X(APPLY_LOCAL, "caml_apply_local") \
     X(CURRY, "caml_curry") \
     X(RAISE, "caml_raise_exn") \
+    X(RAISE_NO_TRACE, "caml_raise_notrace") \
     X(RERAISE, "caml_reraise_exn") \
     X(BOUND_ERROR, "caml_ml_array_bound_error") \
     X(INT32_OPERATIONS, "caml_int32_ops") \

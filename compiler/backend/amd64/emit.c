@@ -4,7 +4,7 @@
 #include "compiler/backend/frame.h"
 #include "runtime/abi.h"
 
-enum { PAGE_BYTES = 4096, MAX_COPIED_INSTRS = 5, MAX_COPIED_CASES = 32 };
+enum { PAGE_BYTES = 4096 };
 
 static Line *mark(Emitter *emitter, Mnemonic mnemonic, uint32_t number)
 {
@@ -74,89 +74,124 @@ static void close_frame(Emitter *emitter)
     note_frame(emitter, 0);
 }
 
-static SlowPath add_slow_path(Emitter *emitter, const Instr *instr)
+static uint32_t new_label(Emitter *emitter)
 {
-    uint32_t label = emitter->listing->label_count;
-    emitter->listing->label_count += 2;
-    SlowPath path = { instr, label, label + 1, emitter->frame_bytes };
+    return emitter->listing->label_count++;
+}
+
+/* The entry of the instruction's routine that already knows its number, if there is one. */
+static SymbolId fixed_entry(Output *output, const Instr *instr)
+{
+    bool has_entry = instr->op == M_ALLOCATE ? instr->number <= ABI_MAX_FIXED_BYTES
+                                             : instr->symbol == output->runtime[RUNTIME_APPLY] &&
+                                                   instr->number <= ABI_MAX_FIXED_ARGUMENTS;
+    if (!has_entry)
+        return 0;
+    const Symbol *routine = output->object->symbols.items[instr->symbol].name;
+    return object_symbol(output->object, symbol_format(output->compiler->symbols, "%s_%d",
+                                                       routine->text, (int)instr->number));
+}
+
+/* The runtime's routine for what the instruction's own code does not handle. */
+static void call_for_help(Emitter *emitter, const Instr *instr)
+{
+    if (instr->op == M_BARRIER)
+        emit_line(emitter, X86_LEA, 8, SCRATCH, instr->operands[0]);
+    SymbolId symbol = fixed_entry(emitter->output, instr);
+    if (symbol == 0 && instr->op != M_BARRIER && instr->op != M_CHECK_BOUND)
+        emit_move(emitter, SCRATCH, operand_number(instr->number));
+    emit_line(emitter, instr->op == M_TAIL_APPLY ? X86_JMP_OUT : X86_CALL, 8,
+              operand_immediate(symbol ? symbol : instr->symbol, 0), NO_OPERAND);
+    if (instr->op != M_BARRIER && instr->op != M_TAIL_APPLY)
+        describe_call(emitter, instr);
+}
+
+/* Calls for help if `flags` hold, and goes on at `resume`, which the caller places. In line, that
+ * takes fewer bytes but a taken branch. */
+static void ask_for_help(Emitter *emitter, const Instr *instr, Flags flags, uint32_t resume)
+{
+    if (emitter->favours_size) {
+        jump(emitter, flags ^ 1, resume);
+        call_for_help(emitter, instr);
+        return;
+    }
+    SlowPath path = { instr, new_label(emitter), resume, emitter->frame_bytes };
     vec_push(emitter->function->arena, &emitter->slow_paths, path);
-    return path;
+    jump(emitter, flags, path.label);
+}
+
+static void emit_slow_path(Emitter *emitter, const SlowPath *slow)
+{
+    note_frame(emitter, slow->frame_bytes);
+    note_line(emitter, slow->instr->source.loc);
+    mark(emitter, X86_LABEL, slow->label);
+    call_for_help(emitter, slow->instr);
+    if (slow->instr->op == M_CHECK_BOUND)
+        mark(emitter, X86_UD2, 0);
+    else if (slow->instr->op != M_TAIL_APPLY)
+        jump(emitter, FLAGS_ALWAYS, slow->resume);
 }
 
 static void emit_allocate(Emitter *emitter, const Instr *instr)
 {
     Operand young = operand_register(REGISTER_YOUNG);
-    SlowPath slow = add_slow_path(emitter, instr);
+    uint32_t resume = new_label(emitter);
     emit_line(emitter, X86_SUB, 8, young, operand_number(instr->number));
     emit_line(emitter, X86_CMP, 8, young, state(emitter, ABI_STATE_YOUNG_LIMIT));
-    jump(emitter, FLAGS_BELOW, slow.label);
-    mark(emitter, X86_LABEL, slow.resume);
+    ask_for_help(emitter, instr, FLAGS_BELOW, resume);
+    mark(emitter, X86_LABEL, resume);
 }
 
-/* A field with no base register lies in static data, which is never young. */
+/* A field with no base register lies in static data, which is never young. A block that was just
+ * allocated, as `number` says, is sure to be above the floor. */
 static void emit_barrier(Emitter *emitter, const Instr *instr)
 {
     Register block = instr->operands[0].reg;
-    SlowPath slow = add_slow_path(emitter, instr);
-    emit_line(emitter, X86_CMP, 8, instr->operands[1], state(emitter, ABI_STATE_BARRIER_FLOOR));
-    if (block == NO_REGISTER) {
-        jump(emitter, FLAGS_GE, slow.label);
-    } else {
-        jump(emitter, FLAGS_LT, slow.resume);
+    bool is_static = block == NO_REGISTER;
+    if (is_static && (instr->number || emitter->favours_size)) {
+        call_for_help(emitter, instr);
+        return;
+    }
+    uint32_t resume = new_label(emitter);
+    if (!instr->number)
+        emit_line(emitter, X86_CMP, 8, instr->operands[1], state(emitter, ABI_STATE_BARRIER_FLOOR));
+    if (!instr->number && !is_static)
+        jump(emitter, FLAGS_LT, resume);
+    if (!is_static)
         emit_line(emitter, X86_CMP, 8, operand_register(block),
                   state(emitter, ABI_STATE_YOUNG_START));
-        jump(emitter, FLAGS_BELOW, slow.label);
-    }
-    mark(emitter, X86_LABEL, slow.resume);
+    ask_for_help(emitter, instr, is_static ? FLAGS_GE : FLAGS_BELOW, resume);
+    mark(emitter, X86_LABEL, resume);
 }
 
 static void emit_check_bound(Emitter *emitter, const Instr *instr)
 {
     uint32_t *label = &emitter->bound_error[emitter->frame_bytes > 0];
-    if (*label == 0 || emitter->output->compiler->options->debug)
-        *label = add_slow_path(emitter, instr).label;
+    if (*label == 0 || emitter->output->compiler->options->debug) {
+        *label = new_label(emitter);
+        vec_push(emitter->function->arena, &emitter->slow_paths,
+                 (SlowPath){ instr, *label, 0, emitter->frame_bytes });
+    }
     jump(emitter, emit_test(emitter, instr) ^ 1, *label);
 }
 
 static void emit_apply(Emitter *emitter, const Instr *instr, Mnemonic transfer)
 {
-    if (instr->number == 1) {
-        emit_line(emitter, transfer, 8, operand_at(REGISTER_CLOSURE, 0, 0), NO_OPERAND);
-        if (instr->op == M_APPLY)
-            describe_call(emitter, instr);
+    bool is_unary = instr->number == 1;
+    if (!is_unary && (emitter->favours_size || instr->number > ABI_MAX_ARITY)) {
+        call_for_help(emitter, instr);
         return;
     }
-    SlowPath slow = add_slow_path(emitter, instr);
-    emit_line(emitter, X86_CMP, 1, operand_at(REGISTER_CLOSURE, 0, ABI_CLOSURE_ARITY_OFFSET),
-              operand_number(instr->number > ABI_MAX_ARITY ? 0 : instr->number));
-    jump(emitter, FLAGS_NE, slow.label);
-    emit_line(emitter, transfer, 8, operand_at(REGISTER_CLOSURE, 0, 16), NO_OPERAND);
+    uint32_t resume = new_label(emitter);
+    if (!is_unary) {
+        emit_line(emitter, X86_CMP, 1, operand_at(REGISTER_CLOSURE, 0, ABI_CLOSURE_ARITY_OFFSET),
+                  operand_number(instr->number));
+        ask_for_help(emitter, instr, FLAGS_NE, resume);
+    }
+    emit_line(emitter, transfer, 8, operand_at(REGISTER_CLOSURE, 0, is_unary ? 0 : 16), NO_OPERAND);
     if (instr->op == M_APPLY)
         describe_call(emitter, instr);
-    mark(emitter, X86_LABEL, slow.resume);
-}
-
-static void emit_slow_path(Emitter *emitter, const SlowPath *slow)
-{
-    const Instr *instr = slow->instr;
-    note_frame(emitter, slow->frame_bytes);
-    note_line(emitter, instr->source.loc);
-    mark(emitter, X86_LABEL, slow->label);
-    if (instr->op == M_BARRIER)
-        emit_line(emitter, X86_LEA, 8, SCRATCH, instr->operands[0]);
-    else if (instr->op != M_CHECK_BOUND)
-        emit_move(emitter, SCRATCH, operand_number(instr->number));
-    if (instr->op == M_TAIL_APPLY) {
-        emit_line(emitter, X86_JMP_OUT, 8, operand_immediate(instr->symbol, 0), NO_OPERAND);
-        return;
-    }
-    call(emitter, instr->symbol);
-    if (instr->op != M_BARRIER)
-        describe_call(emitter, instr);
-    if (instr->op == M_CHECK_BOUND)
-        mark(emitter, X86_UD2, 0);
-    else
-        jump(emitter, FLAGS_ALWAYS, slow->resume);
+    mark(emitter, X86_LABEL, resume);
 }
 
 static void emit_c_call(Emitter *emitter, const Instr *instr)
@@ -195,21 +230,16 @@ static void emit_pop_trap(Emitter *emitter, const Instr *instr)
               trap_field(emitter, instr, offsetof(AbiTrap, previous)));
 }
 
-/* Raising in line gives each site a branch of its own to predict. */
+/* A routine that records the backtrace needs a return address. */
 static void emit_raise(Emitter *emitter, const Instr *instr)
 {
-    if (instr->symbol != 0) {
-        call(emitter, instr->symbol);
-        describe_call(emitter, instr);
-        mark(emitter, X86_UD2, 0);
+    if (instr->symbol == output_runtime(emitter->output, RUNTIME_RAISE_NO_TRACE)) {
+        emit_line(emitter, X86_JMP_OUT, 8, operand_immediate(instr->symbol, 0), NO_OPERAND);
         return;
     }
-    emit_move(emitter, operand_register(RSP), state(emitter, ABI_STATE_TRAP));
-    emit_line(emitter, X86_POP, 8, state(emitter, ABI_STATE_TRAP), NO_OPERAND);
-    emit_line(emitter, X86_POP, 8, state(emitter, ABI_STATE_LOCAL_TOP), NO_OPERAND);
-    emit_move(emitter, SCRATCH, operand_at(RSP, 0, 0));
-    emit_line(emitter, X86_ADD, 8, operand_register(RSP), operand_number(8));
-    emit_line(emitter, X86_JMP_AT, 8, SCRATCH, NO_OPERAND);
+    call(emitter, instr->symbol);
+    describe_call(emitter, instr);
+    mark(emitter, X86_UD2, 0);
 }
 
 static void emit_switch(Emitter *emitter, const Instr *instr, const Block *block)
@@ -229,24 +259,6 @@ static void emit_switch(Emitter *emitter, const Instr *instr, const Block *block
 }
 
 static void emit_instrs(Emitter *emitter, const Block *block, const Block *next);
-
-/* Copying a small block saves the jump to it: a return, a loop's test, or the dispatch of an
- * interpreter. */
-static bool is_worth_copying(const Block *target, const Block *next)
-{
-    const Instr *last = target->last;
-    bool is_loop_test =
-        last->op == M_BRANCH && next && target->index < next->index && target->is_loop_header;
-    bool is_dispatch = last->op == M_SWITCH && last->number <= MAX_COPIED_CASES;
-    if (target->is_framed != target->enters_framed ||
-        !(is_loop_test || is_dispatch || last->op == M_RETURN || last->op == M_TAIL_CALL))
-        return false;
-    int count = 0;
-    for (const Instr *instr = target->first; instr != last; instr = instr->next)
-        if (++count == MAX_COPIED_INSTRS || !instr_is(instr, IS_REMOVABLE))
-            return false;
-    return true;
-}
 
 static void go_to(Emitter *emitter, const Block *target, const Block *next)
 {
@@ -276,7 +288,7 @@ static void emit_exit(Emitter *emitter, const Block *block, const Block *next)
     const Block *first = block->successors.count > 0 ? block->successors.items[0] : NULL;
     if (instr->op == M_RETURN || instr->op == M_TAIL_CALL || instr->op == M_TAIL_APPLY)
         close_frame(emitter);
-    if (instr->op == M_JUMP && first != next && !block->is_cold && is_worth_copying(first, next)) {
+    if (block->copies_successor) {
         emit_instrs(emitter, first, next);
     } else if (instr->op == M_JUMP) {
         go_to(emitter, first, next);
@@ -344,6 +356,8 @@ static void emit_instrs(Emitter *emitter, const Block *block, const Block *next)
 static void emit_block(Emitter *emitter, const Block *block, const Block *next)
 {
     note_frame(emitter, block->enters_framed ? emitter->function->frame_bytes : 0);
+    emitter->favours_size =
+        block->is_cold || (emitter->function->code->role == ROLE_INITIALISER && !block->loop);
     if (block->is_aligned)
         mark(emitter, X86_ALIGN, 0);
     mark(emitter, X86_LABEL, block->index);

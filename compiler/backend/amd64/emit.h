@@ -21,6 +21,7 @@ typedef struct {
     uint32_t frame_bytes;    /* that are set up at this point */
     uint32_t bound_error[2]; /* the labels that failed checks share, without and with a frame */
     uint32_t table_count;
+    bool favours_size; /* the block runs seldom */
     const Loc *loc;
 } Emitter;
 

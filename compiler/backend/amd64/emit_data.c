@@ -246,6 +246,8 @@ void emit_data(Emitter *emitter, const Instr *instr)
         emit_two_address(emitter, instr, X86_BSWAP, instr->width);
     } else if (op == M_SIGN_EXTEND) {
         emit_line(emitter, X86_MOVSL, 8, to, from);
+    } else if (op == M_ZERO_EXTEND) {
+        emit_line(emitter, X86_MOV, 4, to, from);
     } else if (op == M_MUL_HIGH) {
         emit_move(emitter, operand_register(RAX), operand_number(instr->number));
         emit_line(emitter, X86_IMUL_WIDE, 8, from, NO_OPERAND);

@@ -47,7 +47,6 @@ typedef enum {
     X(SET, "set?", UNARY, 0, 0x0f9000, 0) \
     X(CALL_AT, "call", INDIRECT, 0, 0xff02, 0) \
     X(JMP_AT, "jmp", INDIRECT, 0, 0xff04, 0) \
-    X(POP, "popq", INDIRECT, 0, 0x8f00, 0) /* to memory */ \
     X(SHL, "shl#", SHIFT, 0, 4, 0) \
     X(SHR, "shr#", SHIFT, 0, 5, 0) \
     X(SAR, "sar#", SHIFT, 0, 7, 0) \

@@ -104,7 +104,7 @@ static void print_operands(const Printer *printer, const Line *line)
 {
     const MnemonicInfo *info = &mnemonic_info[line->mnemonic];
     Buffer *out = printer->out;
-    buffer_add_text(out, info->form == FORM_INDIRECT && line->mnemonic != X86_POP ? " *" : " ");
+    buffer_add_text(out, info->form == FORM_INDIRECT ? " *" : " ");
     if (info->form == FORM_SYMBOL) {
         print_constant(printer, &line->to);
         return;

@@ -111,9 +111,11 @@ static void select_raise(Selector *selector, const Exit *exit)
     Instr *raise = select_instr(selector, M_RAISE, 0, 1);
     raise->operands[0] = exception;
     raise->operands[0].reg = RAX;
-    if (selector->options->debug && exit->raise_kind != RAISE_NO_TRACE)
-        raise->symbol = output_runtime(
-            selector->output, exit->raise_kind == RAISE_AGAIN ? RUNTIME_RERAISE : RUNTIME_RAISE);
+    static const RuntimeSymbol routines[] = { [RAISE_REGULAR] = RUNTIME_RAISE,
+                                              [RAISE_AGAIN] = RUNTIME_RERAISE,
+                                              [RAISE_NO_TRACE] = RUNTIME_RAISE_NO_TRACE };
+    raise->symbol = output_runtime(
+        selector->output, routines[selector->options->debug ? exit->raise_kind : RAISE_NO_TRACE]);
 }
 
 static void select_exit(Selector *selector, const Exit *exit)

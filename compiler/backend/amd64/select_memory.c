@@ -128,6 +128,7 @@ void select_write(Selector *selector, const Let *let)
         Instr *barrier = select_instr(selector, M_BARRIER, 0, 2);
         barrier->operands[0] = address;
         barrier->operands[1] = stored;
+        barrier->number = atom->def && let_allocates(atom->def);
         barrier->symbol = output_runtime(selector->output, RUNTIME_REMEMBER);
     }
     if (memory != MEMORY_WORD || !add_in_place(selector, address, atom))

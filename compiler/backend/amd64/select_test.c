@@ -214,7 +214,15 @@ void select_check_bound(Selector *selector, const Let *let)
 {
     const Atom *index = let->args[0], *length = let->args[1];
     Test test;
-    if (atom_def(length, OP_ARRAY_LENGTH)) {
+    if (atom_def(length, OP_ARRAY_LENGTH) && untagged_of(selector, index) != 0 &&
+        select_foldable(selector, length)) {
+        Operand header = select_address(selector, length->def->args[0], -8);
+        ValueId size =
+            select_shift(selector, M_SHR, select_load(selector, MEMORY_WORD, CLASS_WORD, header),
+                         ABI_HEADER_SIZE_SHIFT);
+        test =
+            compare(COND_ABOVE, operand_value(size), operand_value(untagged_of(selector, index)));
+    } else if (atom_def(length, OP_ARRAY_LENGTH)) {
         Operand doubled = operand_value(selector_variable(selector, length)->form.value);
         Operand position = select_source(selector, index);
         doubled.accepts_slot = position.kind == OPERAND_IMMEDIATE;

@@ -198,6 +198,12 @@ static void shift_right(Selector *selector, const Let *let, MachineOp op, int64_
 
 static Sum bitwise(Selector *selector, MachineOp op, const Atom *a, const Atom *b, int64_t tag)
 {
+    if (op == M_AND && b->form == ATOM_WORD && b->word == UINT32_MAX) {
+        const Let *extension = atom_def(a, OP_SIGN_EXTEND);
+        Operand input = select_readable(
+            selector, extension && select_foldable(selector, a) ? extension->args[0] : a);
+        return sum_at(instr_result(select_unary(selector, M_ZERO_EXTEND, CLASS_WORD, input)), 0);
+    }
     ValueId left = select_value(selector, a);
     if (op == M_XOR && b->form == ATOM_WORD)
         return sum_at(compute(selector, op, left, select_number(selector, b->word ^ tag)), 0);

@@ -76,6 +76,7 @@ enum {
     X(NEGATE, ARITHMETIC) \
     X(BYTE_SWAP, ARITHMETIC) /* width */ \
     X(SIGN_EXTEND, IS_REMOVABLE) \
+    X(ZERO_EXTEND, IS_REMOVABLE) \
     X(MUL_HIGH, IS_REMOVABLE | IS_FIXED) /* (rdx), signed, by `number` */ \
     X(DIVIDE, IS_REMOVABLE | IS_FIXED)   /* (rax, rcx); number: whether the quotient can wrap */ \
     X(FADD, ARITHMETIC | IS_COMMUTATIVE) \
@@ -91,7 +92,7 @@ enum {
     X(SELECT, IS_REMOVABLE)   /* (test, word if it holds, word if not) */ \
     X(CHECK_BOUND, 0)         /* (test) that must hold */ \
     X(ALLOCATE, IS_SAFEPOINT) /* number: bytes */ \
-    X(BARRIER, 0)             /* (field, value) */ \
+    X(BARRIER, 0)             /* (field, value); number: whether the value is new */ \
     X(PROBE, 0)               /* number: index */ \
     X(KEEP, 0)                /* (value) that must stay alive until here */ \
     X(RECEIVE, IS_FIXED)      /* defines the parameters, or the exception that was caught */ \
@@ -110,7 +111,7 @@ enum {
     X(RETURN, IS_FIXED) \
     X(TAIL_CALL, IS_FIXED) \
     X(TAIL_APPLY, IS_FIXED) \
-    X(RAISE, IS_FIXED) /* symbol: what records the backtrace, if anything does */ \
+    X(RAISE, IS_FIXED) /* symbol */ \
     X(UNREACHABLE, 0)
 
 /* Name, ELF type, bytes, and whether it is relative to its own address. */
