@@ -165,7 +165,8 @@ Functions select_functions(Build *build, const Symbol *name)
 static bool parse_id(const char *text, uint64_t *id)
 {
     const char *separator = strrchr(text, ID_SEPARATOR);
-    return log_parse_hash(separator ? separator + 1 : text, id);
+    const char *digits = separator ? separator + 1 : text;
+    return log_parse_hash((Bytes){ digits, strlen(digits) }, id);
 }
 
 /* Takes ":NUMBER" off the end of `text`. */
@@ -211,7 +212,7 @@ static bool query_accepts(const SiteQuery *query, const Site *site)
     if (query->function != NULL)
         return site->kind != SITE_ALLOC && site->final->function == query->function;
     if (query->file == NULL)
-        return site->id == query->id && (query->unit == NULL || query->unit == site->unit->id);
+        return site->id == query->id;
     const Loc *loc = &site->loc;
     return loc->file != NULL && loc->line == query->line &&
            (!query->has_column || loc->column == query->column) &&
@@ -232,10 +233,17 @@ Sites select_sites(Build *build, const Filter *filter, const char *text)
 {
     Analyzer *analyzer = build->analyzer;
     SiteQuery query = parse_query(build, text);
-    Sites all = build_sites(build, filter), found = { 0 };
-    for (uint32_t i = 0; i < all.count; i++)
-        if (query_accepts(&query, all.items[i]))
-            vec_push(&analyzer->arena, &found, all.items[i]);
+    Sites found = { 0 };
+    for (uint32_t i = 0; i < build->units.count; i++) {
+        Unit *unit = build->units.items[i];
+        if (query.unit != NULL && query.unit != unit->id)
+            continue;
+        unit_load(unit);
+        for (uint32_t j = 0; j < unit->sites.count; j++)
+            if (query_accepts(&query, unit->sites.items[j]) &&
+                filter_accepts(filter, unit->sites.items[j]))
+                vec_push(&analyzer->arena, &found, unit->sites.items[j]);
+    }
     if (found.count == 0 && query.function != NULL)
         analyzer_fail(analyzer, "nothing in %s calls %s; `inlay show --function %s` lists its body",
                       build->path, query.function->text, text);

@@ -3,7 +3,7 @@
  * sizes are therefore ranges, and a limit is moved past the whole range. */
 #include "analyzer/predict.h"
 
-enum { MAX_MOVES = 24, MAX_NESTING = 64, CALL_SIZE = 6 };
+enum { MAX_MOVES = 24, MAX_NESTING = 64, CALL_SIZE = 6, GROWTH_ALLOWANCE = 2 };
 
 typedef struct {
     double least, most;
@@ -181,7 +181,7 @@ static Range size_of_callee(Forecast *f, const Site *call)
                     fmax(size, later) + change.most };
 }
 
-/* Other calls that are inlined now draw on the caller's budget too. */
+/* Other calls that are inlined now draw on the caller's budget too, and so will theirs. */
 static Move towards_room(Forecast *f, const Site *call)
 {
     double growth = change_of_size(f, call->caller).most;
@@ -190,7 +190,23 @@ static Move towards_room(Forecast *f, const Site *call)
     for (uint32_t i = 0; i < call->caller->sites.count; i++)
         if (call->caller->sites.items[i]->final->outcome == OUTCOME_INLINED)
             growth += or_zero(call->caller->sites.items[i]->final->size);
-    return (Move){ growth > f->policy.max_growth ? &f->policy.max_growth : NULL, growth };
+    return (Move){ growth > f->policy.max_growth ? &f->policy.max_growth : NULL,
+                   GROWTH_ALLOWANCE * growth };
+}
+
+/* The call that brought `copy` must stay inlined, though its callee may grow. */
+static Move towards_keeping(Forecast *f, const Site *copy)
+{
+    const Site *outer = copy->via;
+    if (outer->final != NULL)
+        return outer->final->outcome == OUTCOME_INLINED && is_negotiable(outer)
+                   ? towards_inlining(f, outer)
+                   : (Move){ 0 };
+    const Function *body = unit_function(copy->unit, copy->owner);
+    double growth = body ? change_of_size(f, body).most : 0;
+    if (growth == 0 || body->size + growth <= f->policy.small_function_size)
+        return (Move){ 0 };
+    return (Move){ &f->policy.small_function_size, body->size + growth };
 }
 
 static Move next_move(Forecast *f, const Site *call)
@@ -198,10 +214,8 @@ static Move next_move(Forecast *f, const Site *call)
     if (call->final->outcome == OUTCOME_INLINED)
         return towards_refusal(f, call);
     Move move = towards_inlining(f, call);
-    for (const Site *outer = call->via; move.limit == NULL && outer != NULL; outer = outer->via)
-        if (outer->final != NULL && outer->final->outcome == OUTCOME_INLINED &&
-            is_negotiable(outer))
-            move = towards_inlining(f, outer);
+    for (const Site *copy = call; move.limit == NULL && copy->via != NULL; copy = copy->via)
+        move = towards_keeping(f, copy);
     return move.limit != NULL ? move : towards_room(f, call);
 }
 

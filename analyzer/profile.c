@@ -37,11 +37,11 @@ static const Layout *read_layout(Profile *profile)
     layout = ARENA_NEW(profile->arena, Layout);
     layout->unit = lines_symbol(lines, lines_field(lines, "unit"));
     layout->fingerprint = lines_hash(lines, lines_field(lines, "fingerprint"));
-    const json_t *sites = lines_field(lines, "sites");
-    for (; layout->counter_count < json_array_size(sites); layout->counter_count++) {
-        const json_t *candidates = json_array_get(sites, layout->counter_count);
-        for (size_t i = 0; i < json_array_size(candidates); i++) {
-            uint64_t id = lines_hash(lines, json_array_get(candidates, i));
+    const Value *counter = value_first(lines_field(lines, "sites"));
+    for (; counter != NULL; counter = counter->next, layout->counter_count++) {
+        for (const Value *candidate = counter->first; candidate != NULL;
+             candidate = candidate->next) {
+            uint64_t id = lines_hash(lines, candidate);
             if (id != 0)
                 vec_push(profile->arena, &layout->ids, id);
         }
@@ -57,16 +57,16 @@ static Tally read_tally(Profile *profile)
     const Layout *layout = read_layout(profile);
     if (!lines_next(lines) || !lines_type_is(lines, "counts"))
         lines_fail(lines, "a unit's counts are missing");
-    const json_t *counts = json_object_get(lines_parse(lines), "counts");
-    if (json_array_size(counts) != layout->counter_count)
-        lines_fail(lines, "the counts do not match their counters");
+    const Value *count = value_first(value_field(lines_parse(lines), "counts"));
     Tally tally = { layout, ARENA_ARRAY(profile->arena, double, layout->counter_count) };
-    for (uint32_t i = 0; i < layout->counter_count; i++) {
-        const json_t *count = json_array_get(counts, i);
-        if (!json_is_integer(count) || json_integer_value(count) < 0)
+    uint32_t read = 0;
+    for (; count != NULL && read < layout->counter_count; count = count->next) {
+        tally.counts[read] = lines_figure(lines, count);
+        if (tally.counts[read++] < 0)
             lines_fail(lines, "a count is out of range");
-        tally.counts[i] = (double)json_integer_value(count);
     }
+    if (count != NULL || read < layout->counter_count)
+        lines_fail(lines, "the counts do not match their counters");
     return tally;
 }
 

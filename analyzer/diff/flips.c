@@ -134,9 +134,12 @@ static bool compare_copy(Finder *f, Site *site)
     if (site->final == NULL || site->final->outcome == outcome || site->final->eliminated)
         return true;
     Flip *flip = add_flip(f, site, stand_in);
-    flip->parent = flip_above(f, cut);
+    const Site *original = decided_partner(f, stand_in);
+    bool is_echo =
+        cut == NULL || (original != NULL && original->final->outcome == site->final->outcome);
+    flip->parent = is_echo ? NULL : flip_above(f, cut);
     flip->is_beneath = flip->parent != NULL;
-    if (cut == NULL)
+    if (is_echo)
         vec_push(f->arena, &f->echoes, flip);
     return true;
 }

@@ -64,6 +64,12 @@ const Trail *trail_to_edit(Tracer *tracer, Definition *definition)
     if (definition == NULL || !matching_is_edited(tracer->matching, definition))
         return NULL;
     Definition *partner = matching_definition(tracer->matching, definition);
+    /* A local function comes and goes by an edit of what encloses it. */
+    Definition *parent = definition->parent;
+    if (partner == NULL && parent != NULL &&
+        (parent->kind == DEFINITION_FUNCTION || parent->kind == DEFINITION_VALUE) &&
+        matching_is_edited(tracer->matching, parent))
+        return trail_to_edit(tracer, parent);
     bool is_newer = matching_side(tracer->matching, definition->unit) == AFTER;
     Cause cause = { .kind = CAUSE_EDIT,
                     .before = is_newer ? partner : definition,

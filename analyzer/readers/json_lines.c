@@ -10,12 +10,12 @@ JsonLines lines_open(Analyzer *analyzer, const char *path)
                         .path = path,
                         .mark = arena_mark(&analyzer->scratch) };
     lines.rest = analyzer_read(analyzer, &analyzer->scratch, path);
+    lines.record_mark = arena_mark(&analyzer->scratch);
     return lines;
 }
 
 void lines_close(JsonLines *lines)
 {
-    json_decref(lines->record);
     arena_rewind(&lines->analyzer->scratch, lines->mark);
 }
 
@@ -36,11 +36,11 @@ bool lines_type_is(const JsonLines *lines, const char *type)
            memcmp(text + skipped, type, length) == 0 && text[skipped + length] == '"';
 }
 
-const json_t *lines_parse(JsonLines *lines)
+const Value *lines_parse(JsonLines *lines)
 {
-    json_decref(lines->record);
-    lines->record = json_loadb(lines->line.data, lines->line.length, 0, NULL);
-    if (!json_is_object(lines->record))
+    arena_rewind(&lines->analyzer->scratch, lines->record_mark);
+    lines->record = value_parse(&lines->analyzer->scratch, lines->line);
+    if (lines->record == NULL)
         lines_fail(lines, "it is not a JSON object");
     return lines->record;
 }
@@ -65,64 +65,64 @@ void lines_check_format(JsonLines *lines, uint32_t known)
     }
 }
 
-const json_t *lines_field(const JsonLines *lines, const char *key)
+const Value *lines_field(const JsonLines *lines, const char *key)
 {
-    return json_object_get(lines->record, key);
+    return value_field(lines->record, key);
 }
 
-static Bytes string_of(JsonLines *lines, const json_t *value)
+static Bytes string_of(JsonLines *lines, const Value *value)
 {
-    if (!json_is_string(value))
+    if (value == NULL || value->kind != VALUE_STRING)
         lines_fail(lines, "a string is missing");
-    return (Bytes){ json_string_value(value), json_string_length(value) };
+    return value->text;
 }
 
-const Symbol *lines_symbol(JsonLines *lines, const json_t *value)
+const Symbol *lines_symbol(JsonLines *lines, const Value *value)
 {
     Bytes text = string_of(lines, value);
     return symbol_intern(lines->analyzer->symbols, text.data, text.length);
 }
 
-const Symbol *lines_optional_symbol(JsonLines *lines, const json_t *value)
+const Symbol *lines_optional_symbol(JsonLines *lines, const Value *value)
 {
     return value != NULL ? lines_symbol(lines, value) : NULL;
 }
 
-Names lines_names(JsonLines *lines, const json_t *value)
+Names lines_names(JsonLines *lines, const Value *value)
 {
-    if (value != NULL && !json_is_array(value))
+    if (value != NULL && value->kind != VALUE_ARRAY)
         lines_fail(lines, "a list is expected");
     Names names = { 0 };
-    for (size_t i = 0; i < json_array_size(value); i++)
-        vec_push(&lines->analyzer->arena, &names, lines_symbol(lines, json_array_get(value, i)));
+    for (const Value *item = value_first(value); item != NULL; item = item->next)
+        vec_push(&lines->analyzer->arena, &names, lines_symbol(lines, item));
     return names;
 }
 
-Bytes lines_text(JsonLines *lines, const json_t *value)
+Bytes lines_text(JsonLines *lines, const Value *value)
 {
     Bytes text = string_of(lines, value);
     return (Bytes){ arena_string(&lines->analyzer->arena, text.data, text.length), text.length };
 }
 
-uint64_t lines_hash(JsonLines *lines, const json_t *value)
+uint64_t lines_hash(JsonLines *lines, const Value *value)
 {
     uint64_t hash;
-    if (!log_parse_hash(string_of(lines, value).data, &hash))
+    if (!log_parse_hash(string_of(lines, value), &hash))
         lines_fail(lines, "a hash is malformed");
     return hash;
 }
 
-uint32_t lines_count(JsonLines *lines, const json_t *value)
+uint32_t lines_count(JsonLines *lines, const Value *value)
 {
-    json_int_t count = json_integer_value(value);
-    if (value != NULL && (!json_is_integer(value) || count < 0 || count >= UINT32_MAX))
+    double count = or_zero(lines_figure(lines, value));
+    if (count < 0 || count >= UINT32_MAX || count != floor(count))
         lines_fail(lines, "a count is out of range");
     return (uint32_t)count;
 }
 
-Figure lines_figure(JsonLines *lines, const json_t *value)
+Figure lines_figure(JsonLines *lines, const Value *value)
 {
-    if (value != NULL && !json_is_number(value))
+    if (value != NULL && value->kind != VALUE_NUMBER)
         lines_fail(lines, "a number is expected");
-    return value != NULL ? json_number_value(value) : ABSENT;
+    return value != NULL ? value->number : ABSENT;
 }

@@ -3,8 +3,7 @@
 #ifndef INLAY_JSON_LINES_H
 #define INLAY_JSON_LINES_H
 #include "analyzer/model.h"
-
-#include <jansson.h>
+#include "analyzer/readers/json_value.h"
 
 typedef struct {
     Analyzer *analyzer;
@@ -12,8 +11,8 @@ typedef struct {
     Bytes rest;
     Bytes line;
     uint32_t line_number;
-    json_t *record;
-    ArenaMark mark;
+    const Value *record;
+    ArenaMark mark, record_mark;
 } JsonLines;
 
 /* The file stays in the analyzer's scratch arena until lines_close. */
@@ -25,22 +24,22 @@ bool lines_next(JsonLines *lines);
 /* Every record begins with its type, so this needs no parsing either. */
 bool lines_type_is(const JsonLines *lines, const char *type);
 /* Valid until the next call. */
-const json_t *lines_parse(JsonLines *lines);
+const Value *lines_parse(JsonLines *lines);
 
 _Noreturn void lines_fail(JsonLines *lines, const char *problem);
 /* Fails on a `format` field that is newer than `known`. */
 void lines_check_format(JsonLines *lines, uint32_t known);
 
 /* These take a value, which is NULL for a field that is missing. */
-const json_t *lines_field(const JsonLines *lines, const char *key);
-const Symbol *lines_symbol(JsonLines *lines, const json_t *value);
-const Symbol *lines_optional_symbol(JsonLines *lines, const json_t *value);
-Names lines_names(JsonLines *lines, const json_t *value);
+const Value *lines_field(const JsonLines *lines, const char *key);
+const Symbol *lines_symbol(JsonLines *lines, const Value *value);
+const Symbol *lines_optional_symbol(JsonLines *lines, const Value *value);
+Names lines_names(JsonLines *lines, const Value *value);
 /* A copy in the analyzer's arena. */
-Bytes lines_text(JsonLines *lines, const json_t *value);
-uint64_t lines_hash(JsonLines *lines, const json_t *value);
+Bytes lines_text(JsonLines *lines, const Value *value);
+uint64_t lines_hash(JsonLines *lines, const Value *value);
 /* 0 if missing. */
-uint32_t lines_count(JsonLines *lines, const json_t *value);
-Figure lines_figure(JsonLines *lines, const json_t *value);
+uint32_t lines_count(JsonLines *lines, const Value *value);
+Figure lines_figure(JsonLines *lines, const Value *value);
 
 #endif

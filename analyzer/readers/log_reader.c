@@ -46,22 +46,30 @@ static Figure get_figure(Loader *l, const char *key)
 
 static bool get_flag(const Loader *l, const char *key)
 {
-    return json_is_true(lines_field(&l->lines, key));
+    const Value *flag = lines_field(&l->lines, key);
+    return flag != NULL && flag->kind == VALUE_TRUE;
 }
 
-static uint32_t count_at(Loader *l, const json_t *array, size_t index)
+/* Takes the next item of an array. */
+static uint32_t next_count(Loader *l, const Value **item)
 {
-    return lines_count(&l->lines, json_array_get(array, index));
+    uint32_t count = lines_count(&l->lines, *item);
+    *item = *item ? (*item)->next : NULL;
+    return count;
 }
 
 static Loc get_loc(Loader *l, const char *file_key, const char *span_key)
 {
-    const json_t *span = lines_field(&l->lines, span_key);
-    if (span == NULL)
+    const Value *item = value_first(lines_field(&l->lines, span_key));
+    if (item == NULL)
         return (Loc){ 0 };
     const Symbol *file = get_optional(l, file_key);
-    return (Loc){ file ? file : l->unit->source, count_at(l, span, 0), count_at(l, span, 1),
-                  count_at(l, span, 2), count_at(l, span, 3) };
+    Loc loc = { .file = file ? file : l->unit->source };
+    loc.line = next_count(l, &item);
+    loc.column = next_count(l, &item);
+    loc.end_line = next_count(l, &item);
+    loc.end_column = next_count(l, &item);
+    return loc;
 }
 
 /* NULL if the field is missing. */
@@ -89,16 +97,16 @@ static void read_definition(Loader *l)
     definition->uses = get_names(l, "uses");
 }
 
-static Inlined read_inlined(JsonLines *lines, const json_t *item)
+static Inlined read_inlined(JsonLines *lines, const Value *item)
 {
-    const Symbol *name = lines_symbol(lines, json_object_get(item, "name"));
-    const Symbol *definition = lines_optional_symbol(lines, json_object_get(item, "definition"));
+    const Symbol *name = lines_symbol(lines, value_field(item, "name"));
+    const Symbol *definition = lines_optional_symbol(lines, value_field(item, "definition"));
     return (Inlined){ .name = name,
                       .definition = definition ? definition : name,
-                      .hash = lines_hash(lines, json_object_get(item, "hash")),
-                      .size = lines_figure(lines, json_object_get(item, "size")),
-                      .count = lines_count(lines, json_object_get(item, "count")),
-                      .direct = lines_count(lines, json_object_get(item, "direct")) };
+                      .hash = lines_hash(lines, value_field(item, "hash")),
+                      .size = lines_figure(lines, value_field(item, "size")),
+                      .count = lines_count(lines, value_field(item, "count")),
+                      .direct = lines_count(lines, value_field(item, "direct")) };
 }
 
 static Function *read_function(Loader *l, bool is_imported)
@@ -118,13 +126,13 @@ static Function *read_function(Loader *l, bool is_imported)
     function->size_before = get_figure(l, "size_before");
     function->bytes = get_figure(l, "bytes");
     function->allocates_in_caller_region = get_flag(l, "allocates_in_caller_region");
-    const json_t *sizes = lines_field(&l->lines, "lines");
-    for (size_t i = 0; i + 1 < json_array_size(sizes); i += 2)
-        vec_push(arena, &function->lines,
-                 (LineSize){ count_at(l, sizes, i), count_at(l, sizes, i + 1) });
-    const json_t *inlined = lines_field(&l->lines, "inlined");
-    for (size_t i = 0; i < json_array_size(inlined); i++)
-        vec_push(arena, &function->inlined, read_inlined(&l->lines, json_array_get(inlined, i)));
+    for (const Value *item = value_first(lines_field(&l->lines, "lines")); item != NULL;) {
+        uint32_t line = next_count(l, &item);
+        vec_push(arena, &function->lines, (LineSize){ line, next_count(l, &item) });
+    }
+    for (const Value *item = value_first(lines_field(&l->lines, "inlined")); item != NULL;
+         item = item->next)
+        vec_push(arena, &function->inlined, read_inlined(&l->lines, item));
     return function;
 }
 
@@ -164,13 +172,13 @@ static void read_call_evidence(Loader *l, Decision *decision)
     decision->size_after = get_figure(l, "size_after");
     decision->benefit = or_zero(get_figure(l, "benefit"));
     decision->earned_by = get_optional(l, "earned_by");
-    const json_t *removed = lines_field(&l->lines, "removed");
+    const Value *removed = lines_field(&l->lines, "removed");
     if (removed == NULL)
         return;
     decision->weight = get_figure(l, "weight");
     for (int saving = 0; saving < SAVING_COUNT; saving++)
         decision->removed[saving] =
-            lines_count(&l->lines, json_object_get(removed, saving_key(saving)));
+            lines_count(&l->lines, value_field(removed, saving_key(saving)));
 }
 
 /* A site that several bodies share, as in a loop nest, has its verdicts recorded in each. */
@@ -299,11 +307,12 @@ static Unit *open_log(Build *build, const char *path)
     unit->imports = get_names(&l, "imports");
     unit->bytes = get_figure(&l, "bytes");
     unit->fingerprint = get_hash(&l, "fingerprint");
-    const char *flag;
-    json_t *policy = json_object_get(l.lines.record, "policy"), *value;
-    json_object_foreach(policy, flag, value)
-    {
-        Parameter parameter = { symbol_of(analyzer->symbols, flag), lines_figure(&l.lines, value) };
+    for (const Value *item = value_first(lines_field(&l.lines, "policy")); item != NULL;
+         item = item->next) {
+        Parameter parameter = { symbol_intern(analyzer->symbols,
+                                              item->key.data ? item->key.data : "",
+                                              item->key.length),
+                                lines_figure(&l.lines, item) };
         vec_push(&analyzer->arena, &unit->policy, parameter);
     }
     lines_close(&l.lines);

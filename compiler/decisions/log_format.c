@@ -5,12 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool log_parse_hash(const char *text, uint64_t *hash)
+bool log_parse_hash(Bytes text, uint64_t *hash)
 {
-    if (strspn(text, "0123456789abcdef") != HASH_DIGITS || text[HASH_DIGITS] != '\0')
-        return false;
-    *hash = strtoull(text, NULL, 16);
-    return true;
+    *hash = 0;
+    bool is_valid = text.length == HASH_DIGITS;
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned digit = (uint8_t)text.data[i] - '0', letter = (uint8_t)text.data[i] - 'a';
+        is_valid &= (digit < 10) | (letter < 6);
+        *hash = *hash << 4 | (digit < 10 ? digit : letter + 10);
+    }
+    return is_valid;
 }
 
 bool log_next_line(Bytes *rest, Bytes *line)

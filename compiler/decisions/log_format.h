@@ -12,7 +12,7 @@ enum { LOG_FORMAT = 1, PROFILE_FORMAT = 1 };
 enum { HASH_DIGITS = 16, ID_SEPARATOR = '@' };
 
 /* False unless `text` is exactly such a hash. */
-bool log_parse_hash(const char *text, uint64_t *hash);
+bool log_parse_hash(Bytes text, uint64_t *hash);
 
 /* Takes the first line off `rest`, without its LF or CRLF. False at the end. */
 bool log_next_line(Bytes *rest, Bytes *line);

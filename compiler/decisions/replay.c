@@ -40,7 +40,9 @@ static const char *read_entry(Replay *replay, Compiler *compiler, const json_t *
         return "unknown pass";
 
     const char *separator = strrchr(id, ID_SEPARATOR);
-    if (separator == NULL || !log_parse_hash(separator + 1, &entry.id) || entry.id == 0) {
+    if (separator == NULL ||
+        !log_parse_hash((Bytes){ separator + 1, strlen(separator + 1) }, &entry.id) ||
+        entry.id == 0) {
         diag_warn(&compiler->diag, WARNING_INLINING_IMPOSSIBLE, loc,
                   "This replay entry matches no site: ids have the form UNIT@HASH");
         return NULL;

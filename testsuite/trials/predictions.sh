@@ -11,7 +11,7 @@ done
 
 # The outcome at the site of `story`. A copy has no record once its original is inlined.
 outcome_in() {
-    inlay show --json "$1" | jq -sr --slurpfile story story '$story[0] as $site
+    inlay show --json "$1" | { grep -E "$id|\"line\":$(jq .line story)," || true; } | jq -sr --slurpfile story story '$story[0] as $site
         | map(select(.id == $site.id)) + map(select($site.outcome == "not_inlined" and
             .outcome == "inlined" and ([.file, .line, .column] == ($site | [.file, .line, .column]))))
         | .[0].outcome // "gone"'
