@@ -8,6 +8,7 @@ let twice f x = f (f x)
 let four f x = twice f (twice f x)
 let sixteen f x = four f (four f (four f (four f x)))
 let run x = sixteen step (sixteen step x)
+let plain x = step x + 1
 ML
 inlayc -O3 -inlining-report -inline-max-depth 1 -inline-classic-function-size 0 -c main.ml
 reasons run >found
@@ -20,8 +21,7 @@ contains found growth_limit
 
 inlayc -O3 -inlining-report -inline-classic-function-size 1 -inline-small-function-size 2 \
     -inline-large-function-size 3 -c main.ml
-reasons run >found
-contains found too_large
+prints too_large reasons plain
 
 # Each level doubles the code, and attributes ask for all of it.
 {
