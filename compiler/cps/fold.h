@@ -21,5 +21,7 @@ Atom *fold_foreign(Builder *builder, Let *let, Result *result);
 
 /* Whether fold_foreign could use the shapes of this let's operands. */
 bool let_is_polymorphic(const Let *let);
+/* Whether it is Array.make, of a length and an element. `let` may be NULL. */
+bool let_makes_array(const Let *let);
 
 #endif

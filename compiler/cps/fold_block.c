@@ -146,6 +146,9 @@ static Atom *fold_length(Builder *builder, const Let *let)
         const Static *string = static_of(builder, value, STATIC_STRING);
         return string != NULL ? unit_word(builder->unit, KIND_INT, string->text->length) : NULL;
     }
+    const Let *call = atom_def(value, OP_C_CALL);
+    if (let_makes_array(call) && call->args[0]->form == ATOM_WORD)
+        return call->args[0];
     if (atom_def(value, OP_MAKE_BLOCK))
         return unit_int(builder->unit, value->def->arg_count);
     const Static *data = static_of(builder, value, STATIC_BLOCK);

@@ -1,7 +1,8 @@
-/* Polymorphic comparison and hashing. Obj.repr lets operands of different types meet, so
- * knowing one side tells nothing of the other. */
+/* What is known of the runtime's functions: mostly polymorphic comparison and hashing. Obj.repr
+ * lets operands of different types meet, so knowing one side tells nothing of the other. */
 #include "compiler/cps/fact.h"
 #include "compiler/cps/fold.h"
+#include "runtime/abi.h"
 
 #include <string.h>
 
@@ -31,6 +32,13 @@ static int classify(const Let *let)
 bool let_is_polymorphic(const Let *let)
 {
     return classify(let) != NOT_POLYMORPHIC;
+}
+
+bool let_makes_array(const Let *let)
+{
+    return let != NULL && let->op == OP_C_CALL && let->arg_count == 2 &&
+           (symbol_is(let->foreign->symbol, "caml_make_vect") ||
+            symbol_is(let->foreign->symbol, "caml_array_make"));
 }
 
 static const Foreign *pure_function(Builder *builder, const char *name)
@@ -108,8 +116,21 @@ static Atom *fold_hash(Builder *builder, const Let *let)
     return call_pure(builder, name, let->args[2], let->args[3]);
 }
 
+/* An array is flat if the value that first fills it is a float. */
+static const Shape *shape_of_array(Unit *unit, Atom *element)
+{
+    ShapeKind shape = atom_shape(unit, element);
+    if (shape == SHAPE_FLOAT)
+        return shape_scalar(SHAPE_FLOAT_ARRAY);
+    int tag = atom_tag(unit, element);
+    bool is_known = shape != SHAPE_ANY || (tag >= 0 && tag != ABI_TAG_DOUBLE);
+    return is_known ? shape_scalar(SHAPE_VALUE_ARRAY) : NULL;
+}
+
 Atom *fold_foreign(Builder *builder, Let *let, Result *result)
 {
+    if (result->shape == NULL && let_makes_array(let))
+        result->shape = shape_of_array(builder->unit, let->args[1]);
     int meaning = classify(let);
     if (meaning == NOT_POLYMORPHIC)
         return NULL;

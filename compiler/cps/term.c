@@ -134,6 +134,16 @@ void cont_set_jump(Arena *arena, Cont *cont, Cont *target, Atom *const *args)
     exit->targets[0] = target;
 }
 
+void cont_set_if(Arena *arena, Cont *cont, Atom *condition, Cont *then, Cont *otherwise)
+{
+    Exit *exit = &cont->exit;
+    exit->kind = EXIT_IF;
+    exit->arg_count = 1;
+    exit->args = arena_copy(arena, &condition, sizeof condition);
+    exit->target_count = 2;
+    exit->targets = arena_copy(arena, (Cont *[]){ then, otherwise }, 2 * sizeof(Cont *));
+}
+
 typedef struct {
     Arena *arena;
     Body *body;

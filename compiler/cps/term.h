@@ -200,6 +200,7 @@ void cont_insert(Cont *cont, Let *previous, Let *let);
 void cont_remove(Cont *cont, Let *previous, Let *let);
 /* `args` is copied. */
 void cont_set_jump(Arena *arena, Cont *cont, Cont *target, Atom *const *args);
+void cont_set_if(Arena *arena, Cont *cont, Atom *condition, Cont *then, Cont *otherwise);
 
 /* An exact copy of an analysed body, with its variables renumbered densely. */
 Body *body_clone(Arena *arena, Arena *scratch, const Body *body);

@@ -11,7 +11,8 @@ enum {
     FORCED_GROWTH = 8000,
     /* A function that makes many calls has a budget to match. */
     GROWTH_PER_CALL = 20,
-    MAX_LOOP_CREDIT = 2,
+    CREDIT_PER_LOOP = 2,
+    MAX_LOOPS = 2,
     /* A copy of code that does not repeat saves only a few calls each time that it runs. */
     STRAIGHT_LINE_PENALTY = 16,
 };
@@ -140,9 +141,8 @@ static bool speculate(Case *c)
     CallEvidence *evidence = c->evidence;
     const Inliner *inliner = c->inliner;
     trial_run(c->inliner, c->call, c->callee, evidence);
-    /* A recursive function is a loop too. */
-    uint32_t depth = inliner->loop_depth + inliner->builder->code->summary.is_recursive;
-    evidence->weight = 1 + (depth < MAX_LOOP_CREDIT ? depth : MAX_LOOP_CREDIT);
+    uint32_t loops = inliner->loop_depth < MAX_LOOPS ? inliner->loop_depth : MAX_LOOPS;
+    evidence->weight = 1 + CREDIT_PER_LOOP * loops + inliner->builder->code->summary.is_recursive;
     evidence->benefit = evidence->weight * cost_benefit(c->policy, evidence->removed);
     return WITHIN(c, evidence->size_after - evidence->benefit, threshold)
                ? accept(c, REASON_BENEFICIAL)
@@ -153,6 +153,16 @@ static bool speculate(Case *c)
 static bool waits_for_caller(const Case *c)
 {
     return c->callee->attributes.is_functor && c->inliner->builder->code->attributes.is_functor;
+}
+
+/* The slow path of a small function, which would stop that one from being inlined. */
+static bool is_slow_path(const Case *c)
+{
+    const Builder *builder = c->inliner->builder;
+    const Code *caller = builder->code;
+    return caller->role != ROLE_INITIALISER && caller->use_count != 1 && !c->call->is_tail &&
+           caller->summary.size <= c->policy->small_function_size &&
+           builder->current->idom != NULL && c->inliner->loop_depth == 0;
 }
 
 static bool decide_simplify(Case *c)
@@ -181,7 +191,7 @@ static bool decide_simplify(Case *c)
         return refuse(c, REASON_NOT_BENEFICIAL);
     /* The original disappears, so the program does not grow. */
     if (callee->use_count == 1 && !callee->was_inlined && !callee->is_imported &&
-        WITHIN(c, size / 2.0, large_function_size))
+        !is_slow_path(c) && WITHIN(c, size / 2.0, large_function_size))
         return accept(c, REASON_SOLE_CALLER);
     if (callee->attributes.inline_ != INLINE_AVAILABLE && !WITHIN(c, size, large_function_size))
         return refuse(c, REASON_TOO_LARGE);

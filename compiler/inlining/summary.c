@@ -139,7 +139,7 @@ static void summarise_let(Summariser *s, const Let *let)
             note_escape(s, let->args[i]);
         else if (!only_inspects(let, i) && let->args[i] != s->body->closure)
             note_escape(s, let->args[i]);
-        if (let_is_polymorphic(let))
+        if (let_is_polymorphic(let) || let->op == OP_IS_FLOAT_ARRAY)
             note_tested(s, let->args[i]);
     }
     if (let->op == OP_APPLY) {

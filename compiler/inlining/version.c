@@ -242,7 +242,8 @@ static const Fact *assumption(Unit *unit, const Code *callee, uint32_t index, At
     }
     if (summary->tested_params >> index & 1) {
         ShapeKind shape = atom_shape(unit, arg);
-        if (shape == SHAPE_IMMEDIATE || shape == SHAPE_STRING)
+        if (shape == SHAPE_IMMEDIATE || shape == SHAPE_STRING || shape == SHAPE_FLOAT_ARRAY ||
+            (shape == SHAPE_VALUE_ARRAY && summary->called_params != 0))
             return fact_shape(unit, shape_scalar(shape));
     }
     return NULL;

@@ -2,6 +2,7 @@
  * offsets, the tests that dominate the place, and induction over the parameters of loops. */
 #include "compiler/cps/fact.h"
 #include "compiler/cps/flow.h"
+#include "compiler/cps/fold.h"
 #include "compiler/simplify/edit.h"
 #include "compiler/simplify/transforms.h"
 
@@ -24,10 +25,10 @@ typedef struct {
 
 static bool prove(Prover *prover, const Atom *x, const Atom *y, int64_t c, const Cont *at);
 
-static bool is_made_by(const Atom *atom, const char *function)
+static bool is_new_bytes(const Atom *atom)
 {
     const Let *call = atom_def(atom, OP_C_CALL);
-    return call != NULL && symbol_is(call->foreign->symbol, function);
+    return call != NULL && symbol_is(call->foreign->symbol, "caml_create_bytes");
 }
 
 /* The same number, however it is represented or was come by. */
@@ -39,8 +40,8 @@ static const Atom *canonical(const Atom *atom)
         Op op = atom->def->op;
         if (op == OP_UNTAG || (op == OP_TAG && atom_def(operand, OP_STRING_LENGTH)))
             atom = operand;
-        else if ((op == OP_ARRAY_LENGTH && is_made_by(operand, "caml_make_vect")) ||
-                 (op == OP_STRING_LENGTH && is_made_by(operand, "caml_create_bytes")))
+        else if ((op == OP_ARRAY_LENGTH && let_makes_array(atom_def(operand, OP_C_CALL))) ||
+                 (op == OP_STRING_LENGTH && is_new_bytes(operand)))
             atom = operand->def->args[0];
         else
             break;

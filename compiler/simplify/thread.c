@@ -3,6 +3,7 @@
  * several definitions, so those used beyond it pass through cells, which the clean-up turns
  * back into parameters. */
 #include "compiler/cps/builder.h"
+#include "compiler/cps/flow.h"
 #include "compiler/inlining/cost.h"
 #include "compiler/simplify/edit.h"
 #include "compiler/simplify/transforms.h"
@@ -173,13 +174,11 @@ static Cont *copy_join(Threader *threader, const Cont *join, Cont *arm)
         cont_insert(copy, copy->last, let);
     }
     copy->exit = join->exit;
-    if (arm != NULL) {
+    if (arm != NULL)
         cont_set_jump(arena, copy, arm, NULL);
-    } else {
-        Atom *scrutinee = value_of(threader, join->exit.args[0]);
-        copy->exit.args = arena_copy(arena, &scrutinee, sizeof scrutinee);
-        copy->exit.targets = arena_copy(arena, join->exit.targets, 2 * sizeof(Cont *));
-    }
+    else
+        cont_set_if(arena, copy, value_of(threader, join->exit.args[0]), join->exit.targets[0],
+                    join->exit.targets[1]);
     forget_values(threader, join);
     return copy;
 }
@@ -202,12 +201,61 @@ static void take_shortcuts(Threader *threader)
     }
 }
 
+static Cont *new_arm(const Cursor *cursor, const Cont *model, uint32_t index, int64_t order)
+{
+    Cont *arm = body_new_cont(cursor->arena, cursor->body, 0, model->handler);
+    cont_set_jump(cursor->arena, arm, model->exit.targets[0], model->exit.args);
+    arm->exit.args[index] = unit_int(cursor->unit, order);
+    return arm;
+}
+
+static void branch_on(Cursor *cursor, Cont *cont, Condition condition, const Let *order, Cont *then,
+                      Cont *otherwise)
+{
+    cursor_move(cursor, cont, cont->last);
+    Atom *test = cursor_let(cursor, OP_COMPARE, condition, KIND_VALUE, order->args, 2);
+    cont_set_if(cursor->arena, cont, test, then, otherwise);
+}
+
+/* A three-way comparison that a join tests at once becomes three jumps with constants. */
+static bool expand_orders(Cursor *cursor, const Cont *join)
+{
+    const Let *test = atom_def(join->exit.args[0], OP_COMPARE);
+    uint32_t index = 0;
+    while (test != NULL && index < join->param_count && join->params[index] != test->args[0])
+        index++;
+    if (test == NULL || index == join->param_count || test->args[1]->form != ATOM_WORD)
+        return false;
+    bool changed = false;
+    for (uint32_t p = 0; p < join->preds.count; p++) {
+        Cont *pred = join->preds.items[p];
+        const Let *order = atom_def(pred->exit.args[index], OP_ORDER);
+        if (order == NULL)
+            continue;
+        Cont *unequal = body_new_cont(cursor->arena, cursor->body, 0, pred->handler);
+        branch_on(cursor, unequal, COND_LT, order, new_arm(cursor, pred, index, -1),
+                  new_arm(cursor, pred, index, 1));
+        branch_on(cursor, pred, COND_EQ, order, new_arm(cursor, pred, index, 0), unequal);
+        changed = true;
+    }
+    return changed;
+}
+
+static void expand_all_orders(Cursor *cursor)
+{
+    bool changed = false;
+    for (uint32_t c = 0, count = cursor->body->conts.count; c < count; c++)
+        if (is_small_test(cursor->body->conts.items[c]))
+            changed |= expand_orders(cursor, cursor->body->conts.items[c]);
+    if (changed)
+        flow_analyse(cursor->arena, cursor->body);
+}
+
 bool thread_jumps(Unit *unit, Arena *arena, Code *code, Body *body)
 {
-    Threader threader = {
-        .cursor = { .unit = unit, .arena = arena, .body = body },
-        .var_count = body->var_count,
-    };
+    Threader threader = { .cursor = { .unit = unit, .arena = arena, .body = body } };
+    expand_all_orders(&threader.cursor);
+    threader.var_count = body->var_count;
     for (uint32_t c = 0; c < body->conts.count; c++) {
         if (!is_small_test(body->conts.items[c]))
             continue;

@@ -252,13 +252,7 @@ static Atom *box_at_cursor(Cursor *cursor, Node *node)
     Atom *is_absent = cursor_let(cursor, OP_IS_INT, 0, KIND_VALUE, &original, 1);
     Cont *arms[] = { body_new_cont(arena, cursor->body, 0, before->handler),
                      body_new_cont(arena, cursor->body, 0, before->handler) };
-    before->exit = (Exit){
-        .kind = EXIT_IF,
-        .arg_count = 1,
-        .target_count = COUNT_OF(arms),
-        .args = arena_copy(arena, &is_absent, sizeof is_absent),
-        .targets = arena_copy(arena, arms, sizeof arms),
-    };
+    cont_set_if(arena, before, is_absent, arms[0], arms[1]);
     cursor_move(cursor, arms[0], NULL);
     Atom *rebuilt = form_rebuild(cursor, &node->form, &parts);
     cont_set_jump(arena, arms[0], after, &rebuilt);

@@ -10,9 +10,9 @@ typedef enum { LEVEL_O0, LEVEL_CLASSIC, LEVEL_O2, LEVEL_O3 } Level;
 /* The inlining policy: field, flag, and the default at -Oclassic, -O2 and -O3. */
 #define POLICY_PARAMETERS(X) \
     X(classic_function_size, "-inline-classic-function-size", 25, 12, 12) \
-    X(small_function_size, "-inline-small-function-size", 25, 20, 30) \
+    X(small_function_size, "-inline-small-function-size", 25, 20, 24) \
     X(large_function_size, "-inline-large-function-size", 25, 200, 300) \
-    X(threshold, "-inline-threshold", 0, 20, 40) \
+    X(threshold, "-inline-threshold", 0, 10, 15) \
     X(max_depth, "-inline-max-depth", 1, 4, 8) \
     X(max_growth, "-inline-max-growth", 2000, 2000, 4000) \
     X(max_specialised_size, "-inline-max-specialised-size", 0, 600, 2000) \
