@@ -89,10 +89,11 @@ static bool run(Trial *trial, const char *program, const char *arguments, Bytes 
 
 static bool consult_oracle(Trial *trial)
 {
-    return trial->expected.data != NULL ||
-           (run(trial, "env",
-                "-C plain ocamlopt -w -a -inline 0 -linscan library.ml main.ml -o program", NULL) &&
-            run(trial, "plain/program", "", &trial->expected));
+    return trial->expected.data != NULL || (run(trial, "env",
+                                                "-C plain OCAMLRUNPARAM=s=4M,o=1000 ocamlopt -w -a "
+                                                "-inline 0 -linscan library.ml main.ml -o program",
+                                                NULL) &&
+                                            run(trial, "plain/program", "", &trial->expected));
 }
 
 static const char *random_policy(Arena *arena, uint64_t seed)
