@@ -153,6 +153,9 @@ static void apply_flag(Reader *reader, const Flag *flag, const char *value)
         if (!warnings_parse(&command->warnings, value, flag->detail))
             FAIL(reader, "%s takes a list of warnings such as +a-4@8, not %s", flag->name, value);
         break;
+    case FLAG_ALERTS:
+        alerts_parse(&command->warnings, value);
+        break;
     case FLAG_ARGUMENTS:
         read_response_file(reader, value, (char)flag->detail);
         break;

@@ -44,6 +44,8 @@ static const Flag flags[] = {
     { "-noassert", NULL, FLAG_CODE, IN_OPTIONS(no_assert), "do not check assertions" },
     { "-w", "LIST", FLAG_WARNINGS, false, "turn warnings on (+), off (-) or into errors (@)" },
     { "-warn-error", "LIST", FLAG_WARNINGS, true, "choose the warnings that are errors" },
+    { "-alert", "LIST", FLAG_ALERTS, 0,
+      "turn the alert \"deprecated\" on (+), off (-) or into an error (@)" },
 
     { "Optimisation", .kind = FLAG_HEADING },
     { "-O0", NULL, FLAG_LEVEL, LEVEL_O0, "no inlining, no unrecursification" },
@@ -116,7 +118,7 @@ static const char ignored_switches[] =
     " -no-unboxed-types -nodynlink -one-line -principal -remove-unused-arguments -safe-string"
     " -short-paths -slash -strict-formats -thread -unbox-closures ";
 static const char ignored_settings[] =
-    " -alert -color -dllib -dllpath -error-style -inline -inline-branch-factor"
+    " -color -dllib -dllpath -error-style -inline -inline-branch-factor"
     " -inline-lifting-benefit -inline-max-unroll -inline-toplevel -rounds -unbox-closures-factor ";
 
 static bool lists(const char *list, const char *name)

@@ -6,15 +6,16 @@
 
 typedef enum {
     FLAG_HEADING,
-    FLAG_GOAL,      /* `detail` is a Goal */
-    FLAG_LEVEL,     /* a Level */
-    FLAG_INPUT,     /* an InputKind */
-    FLAG_SWITCH,    /* the offset in Command of a bool */
-    FLAG_CODE,      /* the same, for a switch that changes generated code */
-    FLAG_TEXT,      /* of a string */
-    FLAG_LIST,      /* of Strings, which get the value */
-    FLAG_WORDS,     /* of Strings, which get each word of the value */
-    FLAG_WARNINGS,  /* whether they become fatal */
+    FLAG_GOAL,     /* `detail` is a Goal */
+    FLAG_LEVEL,    /* a Level */
+    FLAG_INPUT,    /* an InputKind */
+    FLAG_SWITCH,   /* the offset in Command of a bool */
+    FLAG_CODE,     /* the same, for a switch that changes generated code */
+    FLAG_TEXT,     /* of a string */
+    FLAG_LIST,     /* of Strings, which get the value */
+    FLAG_WORDS,    /* of Strings, which get each word of the value */
+    FLAG_WARNINGS, /* whether they become fatal */
+    FLAG_ALERTS,
     FLAG_ARGUMENTS, /* the byte that ends each argument in the file */
     FLAG_STOP_AFTER,
     FLAG_IGNORED,

@@ -165,7 +165,7 @@ static bool has_bit(const uint64_t *bits, int number)
 
 bool diag_warning_enabled(const Diag *diag, int number)
 {
-    return has_bit(diag->warnings.enabled, number);
+    return !diag->is_muted && has_bit(diag->warnings.enabled, number);
 }
 
 void diag_warn(Diag *diag, int number, Loc loc, const char *format, ...)

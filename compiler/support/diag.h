@@ -19,7 +19,8 @@ typedef struct {
     jmp_buf escape;
     Buffer output;
     WarningState warnings;
-    bool failed; /* an error or a fatal warning was reported */
+    bool is_muted; /* no warning is enabled, whatever attributes say */
+    bool failed;   /* an error or a fatal warning was reported */
     const Symbol *source_name;
     Bytes source; /* quoted by messages located in `source_name` */
     /* The last line quoted, from which the search for the next begins. */
@@ -45,5 +46,8 @@ const char *warning_name(int number);
 WarningState warnings_default(void);
 /* Applies the argument of -w, or of -warn-error when `fatal`. False if malformed. */
 bool warnings_parse(WarningState *state, const char *specification, bool fatal);
+
+/* Applies the argument of -alert. The only alert is "deprecated", which is warning 3. */
+void alerts_parse(WarningState *state, const char *specification);
 
 #endif

@@ -185,3 +185,22 @@ bool warnings_parse(WarningState *state, const char *specification, bool fatal)
     *state = edit.state;
     return true;
 }
+
+void alerts_parse(WarningState *state, const char *specification)
+{
+    enum { DEPRECATED = 3 };
+    for (const char *next = specification; *next != '\0';) {
+        const char *sign = next, *name = sign + strspn(sign, "+-@");
+        next = name + strcspn(name, "+-@");
+        size_t length = (size_t)(next - name);
+        if (length != strlen("all") && length != strlen("deprecated"))
+            continue;
+        if (strncmp(name, "all", length) != 0 && strncmp(name, "deprecated", length) != 0)
+            continue;
+        bool is_doubled = name - sign == 2;
+        if (*sign == '@' || !is_doubled)
+            set_bit(state->enabled, DEPRECATED, *sign != '-');
+        if (*sign == '@' || is_doubled)
+            set_bit(state->fatal, DEPRECATED, *sign != '-');
+    }
+}

@@ -68,6 +68,9 @@ bool attribute_int(const AstAttribute *attribute, int64_t *value)
 void attributes_apply_warnings(Diag *diag, const AstAttribute *list)
 {
     for (; list != NULL; list = list->next) {
+        const Symbol *alerts = attribute_is(list, "alert") ? attribute_string(list) : NULL;
+        if (alerts != NULL)
+            alerts_parse(&diag->warnings, alerts->text);
         bool fatal = attribute_is(list, "warnerror");
         if (!fatal && !attribute_is(list, "warning"))
             continue;

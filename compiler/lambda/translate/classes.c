@@ -24,6 +24,7 @@ typedef struct {
     LambdaVariable *table;
     Map built;            /* the variables that the first stage binds */
     uint32_t first_stamp; /* variables older than this outlive the class */
+    bool is_immediate;
 } Class;
 
 typedef VEC(const Symbol *) Names;
@@ -141,6 +142,7 @@ static void add_method(Captures *captures, const TypedMember *member)
         t, DEFINITION_FUNCTION,
         is_method ? syntax->name.symbol : symbol_of(t->typer->symbols, "(initializer)"), NULL,
         syntax->loc, syntax->hash);
+    map_put(t->arena, &t->method_joints, MAP_KEY(definition), c->is_immediate ? ".object#" : "#");
     Lambda *method = translate_function(t, member->value, definition, syntax->attributes);
     t->owner = owner;
     capture(captures, method);
@@ -436,7 +438,8 @@ static Lambda *translate_immediate(Translator *t, const TypedExpr *expr)
 {
     LambdaUnit *unit = t->unit;
     const TypedClass *class = expr->object->immediate;
-    Class c = { t, expr->env, expr->loc, .table = lambda_temporary(unit, "table", NULL) };
+    Class c = { t, expr->env, expr->loc, .table = lambda_temporary(unit, "table", NULL),
+                .is_immediate = true };
     Lambda *create = translate_stages(&c, class);
     Lambdas arguments = LAMBDAS(unit, lambda_int(unit, 0));
     LambdaVariables free = lambda_free_variables(unit, create);

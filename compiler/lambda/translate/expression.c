@@ -34,7 +34,12 @@ static const TypedExpr *translate_statement(Translator *t, LambdaChain *chain,
     }
     if (expr->kind == TYPED_LET_MODULE) {
         const Ident *ident = expr->let_module.ident;
+        Definition *owner = t->owner;
+        if (ident != NULL && expr->let_module.module->kind != TYPED_MODULE_UNPACK)
+            t->owner = translate_define(t, DEFINITION_MODULE, ident->name, ident, expr->loc,
+                                        (AstHash){ 0 });
         Lambda *module = translate_module(t, chain, expr->let_module.module, local);
+        t->owner = owner;
         if (ident != NULL)
             chain_let(t->unit, chain, translate_binder(t, ident, NULL), module);
         else

@@ -209,7 +209,7 @@ static Lambda *location_value(Translator *t, Builtin id, Loc loc)
             unit, symbol_format(t->typer->symbols, "File \"%s\", line %u, characters %u-%u",
                                 loc.file->text, loc.line, loc.column, loc.end_column));
     if (id == BUILTIN_LOC_FUNCTION)
-        return lambda_string(unit, t->owner->name);
+        return lambda_string(unit, symbol_of(t->typer->symbols, translate_scope_name(t, t->owner)));
     return lambda_string(unit, id == BUILTIN_LOC_FILE ? loc.file : unit->compiler->unit_name);
 }
 
@@ -217,9 +217,9 @@ static Lambda *locate(Translator *t, const ExternalUse *use, Builtin id, Lambdas
 {
     if (arguments.count == 0)
         return location_value(t, id, use->loc);
-    Loc loc = use->arguments != NULL ? use->arguments[0].value->loc : use->loc;
-    return translate_block(t, 0, LAMBDAS(t->unit, location_value(t, id, loc), arguments.items[0]),
-                           NULL, loc);
+    return translate_block(t, 0,
+                           LAMBDAS(t->unit, location_value(t, id, use->loc), arguments.items[0]),
+                           NULL, use->loc);
 }
 
 /* NULL for a builtin that is not expanded here. */

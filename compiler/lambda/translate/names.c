@@ -2,6 +2,7 @@
 #include "compiler/lambda/translate/translator.h"
 #include "compiler/support/hash.h"
 
+#include <ctype.h>
 #include <string.h>
 
 const Symbol *translate_unit_name(Translator *t, const Symbol *unit)
@@ -97,6 +98,26 @@ Definition *translate_define(Translator *t, DefinitionKind kind, const Symbol *n
         map_put(t->arena, &t->definitions, ident != NULL ? MAP_KEY(ident) : MAP_KEY(name),
                 definition);
     return definition;
+}
+
+const char *translate_scope_name(Translator *t, const Definition *definition)
+{
+    const Definition *parent = definition->parent;
+    if (parent == NULL)
+        return definition->name->text;
+    const char *outer = translate_scope_name(t, parent);
+    const char *own = definition->name->text + parent->name->length + 1;
+    int length = 1 + (int)strcspn(own + 1, "#"); /* without the rank among its namesakes */
+    if (own[0] == '(') {
+        bool repeats = outer[strlen(outer) - 1] == ')' && strstr(outer, ".(fun)") != NULL;
+        return strncmp(own, "(fun)", (size_t)length) == 0 && !repeats
+                   ? arena_format(t->arena, "%s.(fun)", outer)
+                   : outer;
+    }
+    const char *joint = map_get(&t->method_joints, MAP_KEY(definition));
+    bool is_operator = !isalpha((unsigned char)own[0]) && own[0] != '_';
+    return arena_format(t->arena, is_operator ? "%s%s(%.*s)" : "%s%s%.*s", outer,
+                        joint ? joint : ".", length, own);
 }
 
 /* The name of the definition at a path, or NULL if it has none, as for a parameter. */

@@ -111,9 +111,10 @@ static void add_value(Group *group, RecursiveValue bound)
         chain_let(t->unit, group->before, bound.variable, bound.value);
         return;
     }
-    bound.value = hoist_statements(group, bound.value);
     Map made = { 0 };
     const Lambda *maker = maker_of(t, bound.value, &made);
+    if (maker->kind == LAMBDA_FUNCTION)
+        bound.value = hoist_statements(group, bound.value);
     if (bound.value->kind == LAMBDA_FUNCTION) {
         add_function(group, bound.variable, bound.value->function);
     } else if (maker->kind == LAMBDA_FUNCTION) {

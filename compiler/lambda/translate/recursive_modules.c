@@ -76,6 +76,12 @@ static void fill_placeholder(Translator *t, LambdaChain *chain, const Member *me
     Lambdas arguments = LAMBDAS(unit, shape_literal(unit, member->binding->shape, loc),
                                 lambda_use(unit, member->variable), member->value);
     chain_effect(unit, chain, call_library(t, "update_mod", arguments, loc));
+    /* The fields have changed, so what follows must not reuse those read from the placeholder. */
+    LambdaVariable *filled = translate_binder(t, member->binding->ident, NULL);
+    filled->is_top_level = member->variable->is_top_level;
+    chain_let(
+        unit, chain, filled,
+        lambda_builtin(unit, BUILTIN_OPAQUE, LAMBDAS(unit, lambda_use(unit, member->variable))));
 }
 
 void translate_recursive_modules(Translator *t, LambdaChain *chain, const TypedItem *item,

@@ -23,6 +23,7 @@ typedef struct {
     LambdaChain prelude; /* runs before the rest of the unit */
     Map variables;       /* by Ident */
     Map definitions;     /* by the Ident that a definition binds, or the name of a type */
+    Map method_joints;   /* by a method's Definition: what precedes its name in __FUNCTION__ */
     Map use_names;       /* by Path */
     Map uses;            /* the pairs of a definition and a name in its `uses` */
     Map record_shapes;   /* by TypeDecl */
@@ -49,6 +50,8 @@ Lambda *translate_library_call(Translator *t, Env *env, const char *unit, const 
 /* A new definition within the owner. `ident` binds it, or is NULL. */
 Definition *translate_define(Translator *t, DefinitionKind kind, const Symbol *name,
                              const Ident *ident, Loc loc, AstHash hash);
+/* The definition's name as __FUNCTION__ spells it. */
+const char *translate_scope_name(Translator *t, const Definition *definition);
 /* Adds to the owner's `uses`. */
 void translate_note_use(Translator *t, Env *env, Path *path);
 void translate_note_type(Translator *t, Env *env, Type *type);

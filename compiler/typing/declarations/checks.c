@@ -125,9 +125,24 @@ static void find_irregular(void *context, Type *type)
     type_each_child(type, find_irregular, walk);
 }
 
+/* Expanding such an abbreviation would need its own expansion first. */
+static void forbid_circular_constraint(const Walk *walk, const GroupMember *member)
+{
+    const TypeDecl *decl = member->decl;
+    for (uint32_t i = 0; decl->manifest != NULL && i < decl->parameters.count; i++) {
+        const Type *parameter = type_repr(decl->parameters.items[i]);
+        if (parameter->kind == TYPE_CONSTR && parameter->constr.path == member->path)
+            diag_fail(
+                walk->typer->diag, decl->loc,
+                "A parameter of this abbreviation is constrained to be the abbreviation itself");
+    }
+}
+
 void check_abbreviations(Typer *typer, Env *env, TypeGroup group)
 {
     Walk walk = walk_begin(typer, env, group);
+    for (uint32_t i = 0; i < group.count; i++)
+        forbid_circular_constraint(&walk, &group.items[i]);
     for (uint32_t i = 0; i < group.count; i++) {
         walk.current = &group.items[i];
         expand_member(&walk, map_get(&walk.nodes, MAP_KEY(walk.current->path)));

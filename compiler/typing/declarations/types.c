@@ -278,8 +278,7 @@ static TypeDecl *declare_one(Typer *typer, Env *env, const AstTypeDeclaration *s
 {
     VariableScope scope = typer->variables;
     typer->variables = (VariableScope){ .level = typer->levels.current };
-    TypeDecl *decl = TYPER_NEW(typer, TypeDecl);
-    decl->loc = syntax->loc;
+    TypeDecl *decl = decl_abstract(typer, syntax->parameters.count, syntax->loc);
     decl->is_private = syntax->is_private;
     decl->is_unboxed = is_unboxed(typer, syntax);
     decl->immediacy = declared_immediacy(syntax);

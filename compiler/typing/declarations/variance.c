@@ -221,14 +221,32 @@ static void check_hidden(const Inference *inference, const Survey *uses, Types p
         check_offered(&hidden, uses->roots.items[i]);
 }
 
-/* A constrained parameter is injective if the definition determines all its variables. */
+/* A constrained parameter is injective if the definition determines all its parts. */
+typedef struct {
+    const Survey *survey;
+    Map visited;
+    bool holds;
+} Injectivity;
+
+static void require_determined(void *context, Type *type)
+{
+    Injectivity *injectivity = context;
+    const Survey *survey = injectivity->survey;
+    type = type_expand_head(survey->typer, survey->env, type);
+    if ((surveyed(survey, type) & VARIANCE_INJECTIVE) ||
+        map_get(&injectivity->visited, MAP_KEY(type)) != NULL)
+        return;
+    map_put(survey->typer->arena, &injectivity->visited, MAP_KEY(type), type);
+    injectivity->holds &= type->kind != TYPE_VAR;
+    type_each_child(type, require_determined, injectivity);
+}
+
 static unsigned constrained_injectivity(const Survey *survey, Type *parameter)
 {
-    Types variables = type_free_variables(survey->typer, parameter);
-    unsigned all = VARIANCE_INJECTIVE;
-    for (uint32_t i = 0; i < variables.count; i++)
-        all &= surveyed(survey, variables.items[i]);
-    return all;
+    Injectivity injectivity = { survey, .holds = true };
+
+    require_determined(&injectivity, parameter);
+    return injectivity.holds ? VARIANCE_INJECTIVE : 0;
 }
 
 /* Adds to `result` what the survey found of `parameters`. Where the definition is hidden from

@@ -1,4 +1,5 @@
 /* Gathering a signature: unique names, shadowing and inclusion. */
+#include "compiler/syntax/attribute.h"
 #include "compiler/typing/modules/modules.h"
 #include "compiler/typing/subst.h"
 
@@ -57,6 +58,25 @@ SigItems builder_include(Builder *builder, ModuleType *type, Origin origin, Loc 
     builder_record_all(builder, items, origin, loc);
     builder->env = env_add_items(typer, builder->env, items);
     return items;
+}
+
+WarningState enter_item_warnings(Typer *typer, const AstItem *syntax)
+{
+    Diag *diag = typer->diag;
+    AstItemKind kind = syntax->kind;
+    if (kind == AST_ITEM_ATTRIBUTE)
+        attributes_apply_warnings(diag, syntax->attribute);
+    WarningState after = diag->warnings;
+    attributes_apply_warnings(diag, syntax->attributes);
+    if (kind == AST_ITEM_MODULE || kind == AST_ITEM_MODULE_TYPE)
+        attributes_apply_warnings(diag, syntax->module->attributes);
+    else if (kind == AST_ITEM_OPEN)
+        attributes_apply_warnings(diag, syntax->open->attributes);
+    else if (kind == AST_ITEM_TYPE_EXTENSION)
+        attributes_apply_warnings(diag, syntax->type_extension->attributes);
+    for (uint32_t i = 0; kind == AST_ITEM_RECURSIVE_MODULES && i < syntax->modules.count; i++)
+        attributes_apply_warnings(diag, syntax->modules.items[i]->attributes);
+    return after;
 }
 
 ModuleType *builder_finish(Builder *builder)

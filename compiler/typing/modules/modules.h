@@ -33,6 +33,9 @@ SigItems builder_include(Builder *builder, ModuleType *type, Origin origin, Loc 
 /* The signature, without what is hidden. */
 ModuleType *builder_finish(Builder *builder);
 
+/* Applies the item's warning attributes, and returns the settings for the items after it. */
+WarningState enter_item_warnings(Typer *typer, const AstItem *syntax);
+
 /* ---- Module types ---- */
 
 ModuleType *type_module_type(Typer *typer, Env *env, const AstModuleType *syntax);

@@ -8,6 +8,8 @@
 #include "compiler/typing/scheme.h"
 #include "compiler/typing/subst.h"
 
+#include <string.h>
+
 /* ---- Outlines: signatures with every type abstract, and no values ---- */
 
 static ModuleType *outline(Typer *typer, Env *env, const AstModuleType *syntax);
@@ -39,6 +41,8 @@ static void outline_item(Builder *builder, const AstItem *syntax)
         for (uint32_t i = 0; i < syntax->types.declarations.count; i++) {
             const AstTypeDeclaration *type = syntax->types.declarations.items[i];
             TypeDecl *decl = decl_abstract(typer, type->parameters.count, type->loc);
+            /* The last reading checks whatever this optimism lets through. */
+            memset(decl->variance, VARIANCE_INJECTIVE, decl->parameters.count);
             outline_add(builder, item_type(typer, ident_local(typer, type->name.symbol), decl),
                         true);
         }
@@ -134,10 +138,13 @@ static const AstModuleType *declared_type(Typer *typer, const AstModuleBinding *
 static ModuleType *quietly(Typer *typer, Env *env, const AstModuleType *syntax,
                            ModuleType *(*read)(Typer *, Env *, const AstModuleType *))
 {
-    WarningState warnings = typer->diag->warnings;
-    typer->diag->warnings = (WarningState){ 0 };
+    Diag *diag = typer->diag;
+    struct Watch *watches = typer->watches;
+    bool was_muted = diag->is_muted;
+    diag->is_muted = true;
     ModuleType *type = read(typer, env, syntax);
-    typer->diag->warnings = warnings;
+    diag->is_muted = was_muted;
+    typer->watches = watches;
     return type;
 }
 

@@ -57,9 +57,11 @@ static ModuleType *type_of_module(Typer *typer, Env *env, const AstModuleExpr *s
         return as_declared(typer, type);
     }
     Path *path = env_lookup_module(typer, env, syntax->path);
-    ModuleType *target = env_normalize_module(typer, env, path) != path
-                             ? module_type_of_path(typer, env, path, false)
-                             : NULL;
+    const AstPath *prefix = syntax->path->kind == AST_PATH_DOT ? syntax->path->prefix : NULL;
+    bool meets_alias =
+        env_normalize_module(typer, env, path) != path ||
+        (prefix != NULL && env_lookup_module(typer, env, prefix) != path->dot.parent);
+    ModuleType *target = meets_alias ? module_type_of_path(typer, env, path, false) : NULL;
     return target != NULL ? target : env_find_module(typer, env, path);
 }
 
@@ -107,7 +109,9 @@ SigItem *declare_module_type(Typer *typer, Env *env, const AstModuleBinding *syn
 {
     ModuleType *type = syntax->type != NULL ? type_module_type(typer, env, syntax->type) : NULL;
     Ident *ident = ident_new(typer, IDENT_LOCAL, syntax->name.symbol, level_new_scope(typer));
-    return item_module_type(typer, ident, type, syntax->loc);
+    SigItem *item = item_module_type(typer, ident, type, syntax->loc);
+    usage_note_deprecation(typer, item, syntax->attributes);
+    return item;
 }
 
 static void declare_module(Builder *builder, const AstModuleBinding *syntax, Origin origin)
@@ -195,7 +199,7 @@ static void declare_item(Builder *builder, const AstItem *syntax)
                            ORIGIN_DEFINED, loc);
         return;
     case AST_ITEM_ATTRIBUTE:
-        attributes_apply_warnings(typer->diag, syntax->attribute);
+
         return;
     case AST_ITEM_EXTENSION:
         extension_reject(typer->diag, syntax->extension);
@@ -210,8 +214,11 @@ ModuleType *type_signature(Typer *typer, Env *env, AstItems syntax)
 {
     WarningState warnings = typer->diag->warnings;
     Builder builder = { .typer = typer, .env = env };
-    for (uint32_t i = 0; i < syntax.count; i++)
+    for (uint32_t i = 0; i < syntax.count; i++) {
+        WarningState after = enter_item_warnings(typer, syntax.items[i]);
         declare_item(&builder, syntax.items[i]);
+        typer->diag->warnings = after;
+    }
     typer->diag->warnings = warnings;
     return builder_finish(&builder);
 }

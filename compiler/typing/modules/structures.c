@@ -186,25 +186,17 @@ static void define_classes(Structure *s, const AstItem *syntax)
         emit(s, TYPED_ITEM_CLASSES, syntax->loc)->classes = typed;
 }
 
-static void evaluate(Structure *s, const AstItem *syntax)
-{
-    Typer *typer = s->builder.typer;
-    WarningState warnings = typer->diag->warnings;
-    attributes_apply_warnings(typer->diag, syntax->attributes);
-    TypedExpr *expr = expression_type_toplevel(typer, s->builder.env, syntax->eval);
-    emit(s, TYPED_ITEM_EVAL, syntax->loc)->eval = expr;
-    typer->diag->warnings = warnings;
-}
-
 static void define_item(Structure *s, const AstItem *syntax)
 {
     Builder *builder = &s->builder;
     Typer *typer = builder->typer;
     Loc loc = syntax->loc;
     switch (syntax->kind) {
-    case AST_ITEM_EVAL:
-        evaluate(s, syntax);
+    case AST_ITEM_EVAL: {
+        TypedExpr *expr = expression_type_toplevel(typer, builder->env, syntax->eval);
+        emit(s, TYPED_ITEM_EVAL, loc)->eval = expr;
         return;
+    }
     case AST_ITEM_LET:
         define_values(s, syntax);
         return;
@@ -247,7 +239,7 @@ static void define_item(Structure *s, const AstItem *syntax)
         define_classes(s, syntax);
         return;
     case AST_ITEM_ATTRIBUTE:
-        attributes_apply_warnings(typer->diag, syntax->attribute);
+
         return;
     case AST_ITEM_EXTENSION:
         extension_reject(typer->diag, syntax->extension);
@@ -266,7 +258,9 @@ TypedModule *type_structure(Typer *typer, Env *env, AstItems syntax, Place place
     Structure s = { { .typer = typer, .env = env }, place, TYPER_NEW(typer, TypedStructure) };
     for (uint32_t i = 0; i < syntax.count; i++) {
         typexpr_open_scope(typer);
+        WarningState after = enter_item_warnings(typer, syntax.items[i]);
         define_item(&s, syntax.items[i]);
+        typer->diag->warnings = after;
     }
     typer->variables = variables;
     typer->diag->warnings = warnings;
