@@ -128,7 +128,7 @@ static const Rule expressions[] = {
            "note (Char.code %0.[%1]) done)"),
     EFFECT(UNIT, 3,
            "(let %h = #Y in let rec %h %h = if %2 < Array.length %0 + %n - 2 then "
-           "(%[D%0.(%2)%]%0.(%2) <- #D; %1 (%2 + 1 + %n)) in %1 (#i land 3 - 1))"),
+           "(%[D%0.(%2)%]%0.(%2) <- #D; %1 (%2 + 1 + %n)) %-in %1 (#i land 3 - 1))"),
     EFFECT(UNIT, 1, "(assert #b)"), EFFECT(UNIT, 1, "(%{[%%probe \"p\" %<#u]; %}())"),
     EFFECT(UNIT, 1, "(Gc.minor ())"),
 
