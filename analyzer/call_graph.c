@@ -87,10 +87,17 @@ static CallEdge *edge_like(CallGraph *graph, CallEdge wanted)
 }
 
 /* The edge of the call that inlining copied, if the copy fared just the same. */
-static CallEdge *original_of(const CallGraph *graph, CallEdge copy)
+static CallEdge *original_of(CallGraph *graph, CallEdge copy)
 {
-    if (copy.site->via == NULL || copy.flip != NULL || copy.site->kind != SITE_CALL)
+    const Flip *flip = copy.flip;
+    while (flip != NULL && flip->parent != NULL && !flip->is_beneath && flip->parent->is_listed)
+        flip = flip->parent;
+    if (copy.site->via == NULL || copy.site->kind != SITE_CALL || (flip && flip == copy.flip))
         return NULL;
+    if (flip != NULL) {
+        copy.from = node_of_function(graph, flip->site->caller);
+        return edge_like(graph, copy);
+    }
     copy.from = call_graph_node_named(graph, copy.site->owner);
     return copy.from ? map_get(&graph->edges_by_key, edge_key(copy)) : NULL;
 }
@@ -182,6 +189,7 @@ CallGraph *call_graph_new(Survey *survey)
     Map added = { 0 };
     for (uint32_t i = 0; diff != NULL && i < diff->added.count; i++)
         map_put(survey->arena, &added, MAP_KEY(diff->added.items[i]), diff);
+    /* Originals go first, so that their copies can join them. */
     add_unflipped(graph, &added, true);
     add_unflipped(graph, &added, false);
     for (uint32_t i = 0; diff != NULL && i < diff->removed.count; i++)

@@ -1,7 +1,7 @@
 #include "analyzer/graph_focus.h"
 
 /* What still reads on one screen. Context gets less room than what was asked for. */
-enum { MOST_NODES = 36, MOST_EDGES = 60, MOST_NODES_WITH_CONTEXT = 20 };
+enum { MOST_NODES = 28, MOST_EDGES = 40, MOST_NODES_WITH_CONTEXT = 16 };
 enum { DEPTH_AROUND_FUNCTIONS = 2, DEPTH_AROUND_CHANGES = 1 };
 enum { LOOP_WEIGHT = 4, MISS_WEIGHT = 2, MOST_SITES_WEIGHED = 4, LONGEST_FAN = 6 };
 
@@ -9,13 +9,14 @@ typedef struct {
     Subgraph part;
     Arena *arena;
     bool *has_node, *has_edge; /* by index */
-    uint32_t most_nodes;
+    bool is_adding_context;    /* which the user did not ask for */
 } Picker;
 
 static bool has_room(Picker *p, uint32_t new_nodes, uint32_t new_edges)
 {
+    uint32_t most_nodes = p->is_adding_context ? MOST_NODES_WITH_CONTEXT : MOST_NODES;
     bool fits = p->part.focus.in_full ||
-                ((new_nodes == 0 || p->part.nodes.count + new_nodes <= p->most_nodes) &&
+                ((new_nodes == 0 || p->part.nodes.count + new_nodes <= most_nodes) &&
                  p->part.edges.count + new_edges <= MOST_EDGES);
     p->part.is_abridged |= !fits;
     return fits;
@@ -96,6 +97,9 @@ static CallEdges edges_ahead(Picker *p, Walk *walk)
 static void follow(Picker *p, Walk *walk, CallEdge *edge)
 {
     CallNode *next = walk->is_outward ? edge->to : edge->from;
+    bool is_outside_build = next->function == NULL || next->function->is_imported;
+    if (p->is_adding_context && (is_outside_build || edge->count == 0))
+        return;
     if (!pick_edge(p, edge) || walk->is_reached[next->index])
         return;
     walk->is_reached[next->index] = true;
@@ -107,7 +111,8 @@ static void grow(Picker *p, int depth)
 {
     Walk walks[2];
     for (int i = 0; i < 2; i++)
-        walks[i] = (Walk){ i, p->part.nodes, ARENA_ARRAY(p->arena, bool, p->part.graph->nodes.count) };
+        walks[i] =
+            (Walk){ i, p->part.nodes, ARENA_ARRAY(p->arena, bool, p->part.graph->nodes.count) };
     for (; depth > 0 && walks[0].frontier.count + walks[1].frontier.count > 0; depth--) {
         CallEdges ahead[] = { edges_ahead(p, &walks[0]), edges_ahead(p, &walks[1]) };
         for (uint32_t i = 0; i < ahead[0].count || i < ahead[1].count; i++)
@@ -176,16 +181,14 @@ Subgraph graph_focus(const CallGraph *graph, Focus focus)
     Picker p = { .part = { .graph = graph, .focus = focus },
                  .arena = arena,
                  .has_node = ARENA_ARRAY(arena, bool, graph->nodes.count),
-                 .has_edge = ARENA_ARRAY(arena, bool, graph->edges.count),
-                 .most_nodes = MOST_NODES };
+                 .has_edge = ARENA_ARRAY(arena, bool, graph->edges.count) };
     int depth = DEPTH_AROUND_FUNCTIONS;
     for (uint32_t i = 0; i < focus.functions.count; i++)
         pick_node(&p, call_graph_node_named(graph, focus.functions.items[i]));
     if (focus.functions.count == 0 && (!focus.in_full || focus.depth != DEFAULT_DEPTH)) {
         pick_changes(&p);
         depth = DEPTH_AROUND_CHANGES;
-        if (focus.depth == DEFAULT_DEPTH && p.part.nodes.count > 0)
-            p.most_nodes = MOST_NODES_WITH_CONTEXT;
+        p.is_adding_context = focus.depth == DEFAULT_DEPTH && p.part.nodes.count > 0;
     }
     if (p.part.nodes.count > 0)
         grow(&p, focus.depth == DEFAULT_DEPTH ? depth : focus.depth);

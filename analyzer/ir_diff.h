@@ -34,6 +34,17 @@ typedef struct {
 
 IrDiff ir_diff(Arena *arena, Bytes left, Bytes right, uint32_t context);
 
+/* A line of a unified diff, whose sign is ' ', '-' or '+'. */
+typedef struct {
+    char sign;
+    const IrLine *line;
+} UnifiedLine;
+
+typedef VEC(UnifiedLine) UnifiedLines;
+
+/* In each run of changes, the old lines come before the new. */
+UnifiedLines ir_unify(Arena *arena, const IrDiff *diff, IrHunk rows);
+
 /* The stage with this name, or NULL. With no name, the last one before assembly. */
 const Stage *function_stage(Function *function, const char *name);
 

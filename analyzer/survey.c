@@ -155,7 +155,8 @@ Entries survey_near_flips(Survey *survey)
 {
     Entries entries = { 0 };
     for (uint32_t i = 0; i < survey->diff->near_flips.count; i++)
-        vec_push(survey->arena, &entries, entry_for(survey, survey->diff->near_flips.items[i].after));
+        vec_push(survey->arena, &entries,
+                 entry_for(survey, survey->diff->near_flips.items[i].after));
     return entries;
 }
 
@@ -201,7 +202,8 @@ const char *entry_id(const Entry *entry)
 
 Balance balance_of(const Decision *decision)
 {
-    bool is_about_size = !decision_is(decision, REASON_TOO_DEEP) && !decision_is(decision, REASON_GROWTH_LIMIT);
+    bool is_about_size =
+        !decision_is(decision, REASON_TOO_DEEP) && !decision_is(decision, REASON_GROWTH_LIMIT);
     Figure threshold = is_about_size ? decision->threshold : ABSENT;
     if (is_known(decision->size_after))
         return (Balance){ decision->size_after, decision->benefit, threshold };

@@ -89,21 +89,3 @@ IrDiff versions_of_edit(Arena *arena, const Cause *cause)
     }
     return diff;
 }
-
-UnifiedLines versions_unify(Arena *arena, const IrDiff *diff, IrHunk rows)
-{
-    UnifiedLines lines = { 0 };
-    const IrRow *items = diff->rows.items;
-    for (uint32_t first = rows.first, end = first; first < rows.end; first = end) {
-        bool is_same = items[first].kind == ROW_SAME;
-        while (end < rows.end && (items[end].kind == ROW_SAME) == is_same)
-            end++;
-        for (uint32_t i = first; i < end && !is_same; i++)
-            if (items[i].left.number > 0)
-                vec_push(arena, &lines, (UnifiedLine){ '-', &items[i].left });
-        for (uint32_t i = first; i < end; i++)
-            if (items[i].right.number > 0)
-                vec_push(arena, &lines, (UnifiedLine){ is_same ? ' ' : '+', &items[i].right });
-    }
-    return lines;
-}

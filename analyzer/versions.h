@@ -25,15 +25,4 @@ Versions versions_of_stage(const Survey *survey, Function *function, Axis axis, 
  * if the cause is no edit, or the records carry no source. */
 IrDiff versions_of_edit(Arena *arena, const Cause *cause);
 
-/* A line of a unified diff, whose sign is ' ', '-' or '+'. */
-typedef struct {
-    char sign;
-    const IrLine *line;
-} UnifiedLine;
-
-typedef VEC(UnifiedLine) UnifiedLines;
-
-/* In each run of changes, the old lines come before the new. */
-UnifiedLines versions_unify(Arena *arena, const IrDiff *diff, IrHunk rows);
-
 #endif

@@ -3,7 +3,10 @@
 #include "analyzer/build.h"
 #include "analyzer/describe.h"
 #include "analyzer/diff/wording.h"
+#include "report/markup.h"
 #include "report/text.h"
+
+enum { LONGEST_EXCERPT = 36 };
 
 const char *survey_title(const Survey *survey)
 {
@@ -48,9 +51,9 @@ const char *survey_totals(Survey *survey)
         return diff_totals(survey->diff);
     survey_load(survey);
     Arena *arena = survey->arena;
-    const char *text = arena_format(arena, "%s in %s",
-                                    describe_count(arena, survey->functions.count, "function"),
-                                    describe_count(arena, survey->build->units.count, "unit"));
+    const char *text =
+        arena_format(arena, "%s in %s", describe_count(arena, survey->functions.count, "function"),
+                     describe_count(arena, survey->build->units.count, "unit"));
     Figure bytes = build_bytes(survey->build);
     if (!is_known(bytes))
         return arena_format(arena, "%s.", text);
@@ -80,14 +83,28 @@ const char *group_sentence(Arena *arena, const FlipGroup *group)
 const char *entry_subject(Arena *arena, const Entry *entry)
 {
     const Symbol *function = entry_function(entry);
+    const Symbol *what = entry->site->final->what;
     if (entry->site->kind == SITE_ALLOC)
-        return describe_site(arena, entry->site);
+        return what && entry_is_original(entry) ? what->text : describe_site(arena, entry->site);
     return function ? function->text : "(indirect call)";
 }
 
 const char *entry_chain(Arena *arena, const Entry *entry)
 {
     return describe_chain(arena, entry->flip ? entry->flip->site : entry->site);
+}
+
+const char *entry_excerpt(Arena *arena, const Entry *entry)
+{
+    const Site *site = entry->site;
+    Loc loc = site->loc;
+    Bytes line = unit_source_at(site->unit, loc);
+    size_t end =
+        loc.end_line == loc.line && loc.end_column < line.length ? loc.end_column : line.length;
+    if (site->kind == SITE_LOOP || loc.column >= end)
+        return "";
+    return text_abridge(arena, arena_string(arena, line.data + loc.column, end - loc.column),
+                        LONGEST_EXCERPT);
 }
 
 const char *entry_reason(Arena *arena, const Entry *entry)
@@ -100,11 +117,20 @@ const char *entry_reason(Arena *arena, const Entry *entry)
                             : final->explanation;
 }
 
+static void print_flip_sentence(Terminal *terminal, Arena *arena, const Flip *flip)
+{
+    terminal_wrap(terminal, style_of_effect(flip->effect), 2, flip_describe(arena, flip));
+    terminal_wrap(terminal, STYLE_PLAIN, 2,
+                  arena_format(arena, "%s %s", flip->is_beneath ? ", since" : ":",
+                               flip_because(arena, flip)));
+    terminal_newline(terminal);
+}
+
 static void print_flip(Terminal *terminal, Arena *arena, const Flip *flip)
 {
     const Decision *before = flip->before->final;
     const char *numbers = describe_comparison(arena, before);
-    terminal_line(terminal, style_of_effect(flip->effect), 0, flip_describe(arena, flip));
+    print_flip_sentence(terminal, arena, flip);
     terminal_line(terminal, STYLE_PLAIN, 2,
                   arena_format(arena, "it was %s, as %s%s%s", describe_outcome(before->outcome),
                                before->explanation, *numbers != '\0' ? ": " : "", numbers));
@@ -125,13 +151,14 @@ void text_entry(Terminal *terminal, const Entry *entry)
 void text_entry_briefly(Terminal *terminal, const Entry *entry)
 {
     Arena *arena = unit_arena(entry->site->unit);
-    const Flip *flip = entry->flip;
-    if (flip != NULL)
-        terminal_wrap(terminal, style_of_effect(flip->effect), 2, flip_describe(arena, flip));
-    else
-        terminal_wrap(terminal, STYLE_STRONG, 2,
-                      arena_format(arena, "The %s is %s", describe_site(arena, entry->site),
-                                   describe_outcome(entry->site->final->outcome)));
-    terminal_wrap(terminal, STYLE_PLAIN, 2, arena_format(arena, ": %s", flip ? flip_because(arena, flip) : entry_reason(arena, entry)));
+    if (entry->flip != NULL) {
+        print_flip_sentence(terminal, arena, entry->flip);
+        return;
+    }
+    terminal_wrap(terminal, STYLE_STRONG, 2,
+                  arena_format(arena, "The %s is %s", describe_site(arena, entry->site),
+                               describe_outcome(entry->site->final->outcome)));
+    terminal_wrap(terminal, STYLE_PLAIN, 2,
+                  arena_format(arena, ": %s", entry_reason(arena, entry)));
     terminal_newline(terminal);
 }

@@ -16,10 +16,12 @@ const char *cause_title(Arena *arena, const Cause *cause);
 /* The group's headline with its reason, as one sentence. */
 const char *group_sentence(Arena *arena, const FlipGroup *group);
 
-/* What the site is about, in a word or two: "Vec.dot", "(indirect call)", "float in Vec.add". */
+/* What the site is about, in a word or two: "Vec.dot", "(indirect call)", "float". */
 const char *entry_subject(Arena *arena, const Entry *entry);
 /* The functions that inlining brought it through, or "". */
 const char *entry_chain(Arena *arena, const Entry *entry);
+/* The expression, abridged, which tells apart the sites of one line; or "". */
+const char *entry_excerpt(Arena *arena, const Entry *entry);
 /* Why, with the numbers that decided: "the body is too large (size 612 > limit 500)". */
 const char *entry_reason(Arena *arena, const Entry *entry);
 

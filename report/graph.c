@@ -9,29 +9,33 @@
 #include <string.h>
 
 /* The time of dot's layout grows much faster than the graph. */
-enum { MOST_EDGES_LAID_OUT = 600, HEAVIEST_PEN = 4 };
+enum { MOST_EDGES_LAID_OUT = 600, HOTTEST_EXTRA_PEN = 2 };
 
 #define FONT "Helvetica"
+#define GAP "&#160;&#160;&#160;&#160;"
 #define INK "#1f2328"
 #define FAINT "#6e7781"
 
 /* How an edge is drawn. The line tells the outcome even without colour; `kind` is also its
  * class, by which the HTML report recolours it. */
 typedef struct {
-    const char *legend, *kind, *colour, *line, *arrow;
+    const char *sample, *legend, *kind, *colour, *line, *arrow;
     double pen;
 } Look;
 
 enum { LOOK_TAKEN, LOOK_SPECIALISED, LOOK_MISSED, LOOK_REMOVED, LOOK_FLIPPED, LOOK_COUNT = 7 };
 
 static const Look looks[LOOK_COUNT] = {
-    [LOOK_TAKEN] = { "inlined, or a loop", "taken", "#3b6ea5", "solid", "normal", 1 },
-    [LOOK_SPECIALISED] = { "specialised", "specialised", "#8250df", "solid", "odiamond", 1 },
-    [LOOK_MISSED] = { "still a call", "missed", "#9a6700", "dashed", "empty", 1 },
-    [LOOK_REMOVED] = { "removed", "gone", FAINT, "dotted", "vee", 1 },
-    [LOOK_FLIPPED + EFFECT_REGRESSION] = { "regression", "regression", "#cf222e", "dashed", "empty", 2.6 },
-    [LOOK_FLIPPED + EFFECT_IMPROVEMENT] = { "improvement", "improvement", "#1a7f37", "solid", "normal", 2.6 },
-    [LOOK_FLIPPED + EFFECT_NEUTRAL] = { "neutral flip", "neutral", FAINT, "solid", "dot", 2.6 },
+    [LOOK_TAKEN] = { "──▶", "inlined, or a loop", "taken", "#3b6ea5", "solid", "normal", 1 },
+    [LOOK_SPECIALISED] = { "──◇", "specialised", "specialised", "#8250df", "solid", "odiamond", 1 },
+    [LOOK_MISSED] = { "╌╌▷", "still a call", "missed", "#9a6700", "dashed", "empty", 1 },
+    [LOOK_REMOVED] = { "┈┈›", "removed", "gone", FAINT, "dotted", "vee", 1 },
+    [LOOK_FLIPPED + EFFECT_REGRESSION] = { "╍╍▷", "regression", "regression", "#cf222e", "dashed",
+                                           "empty", 2.6 },
+    [LOOK_FLIPPED + EFFECT_IMPROVEMENT] = { "━━▶", "improvement", "improvement", "#1a7f37", "solid",
+                                            "normal", 2.6 },
+    [LOOK_FLIPPED +
+        EFFECT_NEUTRAL] = { "━━●", "neutral flip", "neutral", FAINT, "solid", "dot", 2.6 },
 };
 
 typedef struct {
@@ -97,23 +101,33 @@ static void start_picture(Painter *p)
         set_default(p, defaults[i].kind, defaults[i].key, defaults[i].value);
 }
 
-/* The names of subgraphs and nodes are ours: users' text goes only in labels. */
-static Agraph_t *cluster_of(Painter *p, const char *key, const char *title)
+static Agraph_t *cluster_of(Painter *p, const Symbol *unit)
 {
-    char *name = arena_format(p->arena, "cluster_%s", key);
+    const char *title = graph_text_label(p->analyzer, unit->text);
+    char *name = arena_format(p->arena, "cluster_%s", title);
     Agraph_t *cluster = agsubg(p->picture, name, false);
     if (cluster != NULL)
         return cluster;
     cluster = agsubg(p->picture, name, true);
-    set_label(p, cluster, graph_text_label(p->analyzer, title));
+    set_label(p, cluster, title);
     set(cluster, "style", "rounded,filled");
     set(cluster, "fillcolor", "#f6f8fa");
     set(cluster, "color", "#d0d7de");
     return cluster;
 }
 
-static void mark_as_cause(Agnode_t *drawn)
+/* The function's own, unless another node has it or Graphviz would take it for an internal one. */
+static char *name_for(Painter *p, const CallNode *node)
 {
+    char *name = (char *)graph_text_label(p->analyzer, node->name->text);
+    while (*name == '%' || agnode(p->picture, name, false) != NULL)
+        name = arena_format(p->arena, "%u: %s", node->index, name);
+    return name;
+}
+
+static void mark_as_cause(Painter *p, Agnode_t *drawn)
+{
+    p->shows_cause = true;
     set(drawn, "class", "cause");
     set(drawn, "fillcolor", "#fff8c5");
     set(drawn, "color", INK);
@@ -123,16 +137,12 @@ static void mark_as_cause(Agnode_t *drawn)
 static void draw_node(Painter *p, const CallNode *node)
 {
     const Symbol *unit = graph_node_unit(p->part->graph, node);
-    Agraph_t *home = p->picture;
-    if (unit != NULL)
-        home = cluster_of(p, arena_format(p->arena, "%08x", (uint32_t)unit->hash), unit->text);
-    Agnode_t *drawn = agnode(home, arena_format(p->arena, "f%u", node->index), true);
+    Agnode_t *drawn = agnode(unit ? cluster_of(p, unit) : p->picture, name_for(p, node), true);
     p->nodes[node->index] = drawn;
     set_label(p, drawn, graph_node_label(p->part->graph, node));
     set_link(p, drawn, "function", node->name->text);
     if (node->cause != NULL)
-        mark_as_cause(drawn);
-    p->shows_cause |= node->cause != NULL;
+        mark_as_cause(p, drawn);
     if (names_contain(&p->part->focus.functions, node->name))
         set(drawn, "penwidth", "2.5");
 }
@@ -149,65 +159,42 @@ static int look_of(const CallEdge *edge)
     return outcome_is_miss(outcome) ? LOOK_MISSED : LOOK_TAKEN;
 }
 
-static Agedge_t *draw_line(Painter *p, Agnode_t *from, Agnode_t *to, int look, double extra_pen)
-{
-    Agedge_t *drawn = agedge(p->picture, from, to, NULL, true);
-    set(drawn, "class", looks[look].kind);
-    set(drawn, "color", looks[look].colour);
-    set(drawn, "fontcolor", looks[look].colour);
-    set(drawn, "style", looks[look].line);
-    set(drawn, "arrowhead", looks[look].arrow);
-    set(drawn, "penwidth", arena_format(p->arena, "%.1f", looks[look].pen + extra_pen));
-    return drawn;
-}
-
 static void draw_edge(Painter *p, const CallEdge *edge)
 {
-    int look = look_of(edge);
-    p->uses_look[look] = true;
+    const Look *look = &looks[look_of(edge)];
+    p->uses_look[look_of(edge)] = true;
     double heat = edge->count > 0 ? sqrt(edge->count / p->greatest_count) : 0;
-    Agedge_t *drawn = draw_line(p, p->nodes[edge->from->index], p->nodes[edge->to->index], look,
-                                heat * (HEAVIEST_PEN - 1));
+    Agedge_t *drawn =
+        agedge(p->picture, p->nodes[edge->from->index], p->nodes[edge->to->index], NULL, true);
+    set(drawn, "class", look->kind);
+    set(drawn, "color", look->colour);
+    set(drawn, "fontcolor", look->colour);
+    set(drawn, "style", look->line);
+    set(drawn, "arrowhead", look->arrow);
+    set(drawn, "penwidth", arena_format(p->arena, "%.1f", look->pen + heat * HOTTEST_EXTRA_PEN));
     set_label(p, drawn, graph_edge_label(p->part->graph, edge));
     if (edge->entries.count > 0)
         set_link(p, drawn, "site", entry_id(edge->entries.items[0]));
 }
 
-static Agnode_t *legend_node(Painter *p, const char *name, const char *text)
-{
-    Agnode_t *node = agnode(cluster_of(p, "legend", "Legend"), (char *)name, true);
-    set(node, "label", text);
-    set(node, "fontsize", "9");
-    set(node, "height", "0.1");
-    set(node, "margin", "0.05,0.01");
-    return node;
-}
-
-static void draw_legend(Painter *p)
-{
-    for (int look = LOOK_COUNT; look-- > 0;) {
-        if (!p->uses_look[look])
-            continue;
-        Agnode_t *ends[] = { legend_node(p, arena_format(p->arena, "key%d", look), looks[look].legend),
-                             legend_node(p, arena_format(p->arena, "tip%d", look), "") };
-        for (int i = 0; i < 2; i++) {
-            set(ends[i], "shape", "plaintext");
-            set(ends[i], "style", "solid");
-        }
-        set(ends[1], "width", "0.01");
-        draw_line(p, ends[0], ends[1], look, 0);
-    }
-    if (p->shows_cause)
-        mark_as_cause(legend_node(p, "cause", "a cause"));
-}
-
+/* The legend is part of the title, where it cannot disturb the layout. */
 static void draw_title(Painter *p)
 {
-    const Survey *survey = p->part->graph->survey;
-    const char *title = arena_format(
-        p->arena, "%s%s%s%s.", survey->diff ? diff_verdict(survey->diff) : "", survey->diff ? " " : "",
-        graph_caption(p->part), p->greatest_count > 0 ? "; wider lines ran more often" : "");
-    set_label(p, p->picture, graph_text_label(p->analyzer, title));
+    const Diff *diff = p->part->graph->survey->diff;
+    const char *caption = arena_format(p->arena, "%s%s%s.", diff ? diff_verdict(diff) : "",
+                                       diff ? " " : "", graph_caption(p->part));
+    Buffer label = { 0 };
+    buffer_format(
+        &label,
+        "<table border=\"0\"><tr><td align=\"left\">%s</td></tr><tr><td align=\"left\">Legend:",
+        graph_text_label(p->analyzer, caption));
+    for (int look = 0; look < LOOK_COUNT; look++)
+        if (p->uses_look[look])
+            buffer_format(&label, "<font color=\"%s\">" GAP "%s %s</font>", looks[look].colour,
+                          looks[look].sample, looks[look].legend);
+    buffer_format(&label, "%s%s</td></tr></table>", p->shows_cause ? GAP "▣ a cause" : "",
+                  p->greatest_count > 0 ? GAP "wider lines ran more often" : "");
+    set_label(p, p->picture, analyzer_keep(p->analyzer, &label));
 }
 
 static void draw(Painter *p)
@@ -217,12 +204,11 @@ static void draw(Painter *p)
     for (uint32_t i = 0; i < part->edges.count; i++)
         p->greatest_count = fmax(p->greatest_count, part->edges.items[i]->count);
     start_picture(p);
-    draw_title(p);
     for (uint32_t i = 0; i < part->nodes.count; i++)
         draw_node(p, part->nodes.items[i]);
     for (uint32_t i = 0; i < part->edges.count; i++)
         draw_edge(p, part->edges.items[i]);
-    draw_legend(p);
+    draw_title(p);
 }
 
 static bool lay_out_and_render(Agraph_t *picture, GVC_t *context, const char *format, FILE *stream)
@@ -231,8 +217,8 @@ static bool lay_out_and_render(Agraph_t *picture, GVC_t *context, const char *fo
         set(picture, "dpi", "120");
         set(picture, "size", "60,60");
     }
-    bool is_done = gvLayout(context, picture, "dot") == 0 &&
-                   gvRender(context, picture, format, stream) == 0;
+    bool is_done =
+        gvLayout(context, picture, "dot") == 0 && gvRender(context, picture, format, stream) == 0;
     gvFreeLayout(context, picture);
     return is_done;
 }
@@ -240,14 +226,15 @@ static bool lay_out_and_render(Agraph_t *picture, GVC_t *context, const char *fo
 Bytes graph_render(const Subgraph *part, const char *format, bool has_links)
 {
     Analyzer *analyzer = part->graph->survey->build->analyzer;
-    Painter p = { .part = part, .analyzer = analyzer, .arena = &analyzer->arena, .has_links = has_links };
+    Painter p = {
+        .part = part, .analyzer = analyzer, .arena = &analyzer->arena, .has_links = has_links
+    };
     bool is_dot = strcmp(format, "dot") == 0;
     if (!is_dot && part->edges.count > MOST_EDGES_LAID_OUT)
         analyzer_fail(analyzer,
                       "a picture holds at most %d edges, and this one has %s: narrow it with "
                       "--function, --depth or --path, or write a .dot file",
                       MOST_EDGES_LAID_OUT, describe_figure(p.arena, part->edges.count));
-    /* Labels may read a unit, which can fail: nothing but the graph is open by then. */
     draw(&p);
 
     GVC_t *context = gvContext();

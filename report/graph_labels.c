@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LONGEST_NAME = 44, LONGEST_LINE = 160 };
+enum { LONGEST_NAME = 44, LONGEST_WITH_UNIT = 24, LONGEST_LINE = 160 };
 
 /* Graphviz expands \N and its kin even in HTML-like labels. */
 static void add_text(Buffer *label, const char *text)
@@ -70,12 +70,21 @@ static const char *size_text(const CallGraph *graph, const CallNode *node)
     return arena_format(arena, "size %s, %s", size, describe_count(arena, function->bytes, "byte"));
 }
 
+/* A long name does without its unit, which the cluster shows. */
+static const char *short_name(const CallGraph *graph, const CallNode *node)
+{
+    const Symbol *unit = graph_node_unit(graph, node), *name = node->name;
+    if (unit != NULL && name->length > LONGEST_WITH_UNIT && name->length > unit->length + 1 &&
+        memcmp(name->text, unit->text, unit->length) == 0 && name->text[unit->length] == '.')
+        return name->text + unit->length + 1;
+    return name->length > 0 ? name->text : "(unnamed)";
+}
+
 const char *graph_node_label(const CallGraph *graph, const CallNode *node)
 {
     Arena *arena = graph->survey->arena;
     Buffer label = { 0 };
-    const char *name = node->name->length > 0 ? node->name->text : "(unnamed)";
-    add_line(&label, "<b>", text_abridge(arena, name, LONGEST_NAME), "</b>");
+    add_line(&label, "<b>", text_abridge(arena, short_name(graph, node), LONGEST_NAME), "</b>");
     if (node->cause != NULL)
         add_detail(&label, text_abridge(arena, node->cause->event, LONGEST_NAME));
     add_detail(&label, size_text(graph, node));
@@ -92,9 +101,13 @@ const char *graph_node_label(const CallGraph *graph, const CallNode *node)
 static const char *score_text(Arena *arena, const Decision *decision)
 {
     Figure margin = decision_margin(decision);
+    const char *relation = margin < 0                                          ? ">"
+                           : outcome_is_miss(decision->outcome) && margin == 0 ? "≥"
+                                                                               : "≤";
     if (is_known(margin))
-        return arena_format(arena, "%s %s %s %s", describe_measure(decision),
-                            describe_figure(arena, decision->measured), margin < 0 ? ">" : "≤",
+        return arena_format(arena, "%s %s%s %s %s", describe_measure(decision),
+                            describe_figure(arena, decision->measured),
+                            decision->is_lower_bound ? "+" : "", relation,
                             describe_figure(arena, decision->threshold));
     if (decision->outcome == OUTCOME_LOOPIFIED)
         return "loop";
@@ -110,17 +123,20 @@ const char *graph_edge_label(const CallGraph *graph, const CallEdge *edge)
     Buffer label = { 0 };
     if (edge->flip != NULL)
         add_line(&label, "<b>",
-                 arena_format(arena, "%s → %s", describe_outcome(edge->flip->before->final->outcome),
+                 arena_format(arena, "%s → %s",
+                              describe_outcome(edge->flip->before->final->outcome),
                               describe_outcome(final->outcome)),
                  "</b>");
     const char *score = edge->history == EDGE_REMOVED ? "removed" : score_text(arena, final);
     if (edge->history == EDGE_ADDED)
         score = arena_format(arena, "new%s%s", *score != '\0' ? ": " : "", score);
-    if (edge->sites > 1 && edge->site->kind == SITE_CALL)
-        score = arena_format(arena, "%u× %s", edge->sites, score);
     add_line(&label, "", score, "");
-    if (is_known(edge->count))
-        add_line(&label, "", describe_count(arena, edge->count, "time"), "");
+    const char *sites = edge->sites > 1 && edge->site->kind == SITE_CALL
+                            ? describe_count(arena, edge->sites, "site")
+                            : "";
+    const char *times = is_known(edge->count) ? describe_count(arena, edge->count, "time") : "";
+    add_line(&label, "", arena_format(arena, "%s%s%s", sites, *sites && *times ? ", " : "", times),
+             "");
     return analyzer_keep(graph->survey->build->analyzer, &label);
 }
 

@@ -54,7 +54,9 @@ static const char *code_cell(Writer *w, const char *text)
 static const char *title_of(Writer *w, const Cause *cause)
 {
     const char *name = cause->name->text;
-    return arena_format(w->arena, "%s %s", cause->kind == CAUSE_EDIT ? markdown_code(w->arena, name) : markdown_prose(w->arena, name),
+    return arena_format(w->arena, "%s %s",
+                        cause->kind == CAUSE_EDIT ? markdown_code(w->arena, name)
+                                                  : markdown_prose(w->arena, name),
                         markdown_prose(w->arena, cause->event));
 }
 
@@ -62,7 +64,9 @@ static void add_overview(Writer *w, const Diff *diff)
 {
     buffer_add_text(w->out, "| | Cause | Effect | Cost |\n|---|---|---|---|\n");
     uint32_t shown = 0;
-    for (; shown < diff->causes.count && shown < CAUSES_LISTED && w->out->length < MARKDOWN_LIMIT / 3; shown++) {
+    for (;
+         shown < diff->causes.count && shown < CAUSES_LISTED && w->out->length < MARKDOWN_LIMIT / 3;
+         shown++) {
         const Cause *cause = diff->causes.items[shown];
         buffer_format(w->out, "| %s %u | %s | %s | %s |\n", marks[cause->effect], shown + 1,
                       markdown_cell(w->arena, title_of(w, cause)),
@@ -77,10 +81,12 @@ static void add_entry_row(Writer *w, const Entry *entry)
     Arena *arena = w->arena;
     const char *outcome = describe_outcome(entry->site->final->outcome);
     if (entry->flip != NULL)
-        outcome = arena_format(arena, "%s → %s", describe_outcome(entry->flip->before->final->outcome), outcome);
-    buffer_format(w->out, "| %s | %s | %s | %s | %s |", code_cell(w, describe_loc(arena, entry->place)),
-                  code_cell(w, entry->caller->name->text), code_cell(w, entry_subject(arena, entry)), outcome,
-                  prose_cell(w, entry_reason(arena, entry)));
+        outcome = arena_format(arena, "%s → %s",
+                               describe_outcome(entry->flip->before->final->outcome), outcome);
+    buffer_format(
+        w->out, "| %s | %s | %s | %s | %s |", code_cell(w, describe_loc(arena, entry->place)),
+        code_cell(w, entry->caller->name->text), code_cell(w, entry_subject(arena, entry)), outcome,
+        prose_cell(w, entry_reason(arena, entry)));
     if (w->survey->build->has_profile)
         buffer_format(w->out, " %s |", describe_figure(arena, entry_count(entry)));
     buffer_add_char(w->out, '\n');
@@ -105,7 +111,7 @@ static void add_group(Writer *w, const FlipGroup *group)
 {
     buffer_format(w->out, "- %s %s\n", marks[group->effect],
                   markdown_prose(w->arena, group_sentence(w->arena, group)));
-    const Steps *steps = &group->flips.items[0]->steps;
+    const Steps *steps = &group->leader->steps;
     for (uint32_t i = 0; !group->is_consequence && steps->count > 1 && i < steps->count; i++)
         if (i + 1 < STEPS_SHOWN || i + 1 == steps->count)
             buffer_format(w->out, "  - ← %s%s\n", i >= STEPS_SHOWN ? "… " : "",
@@ -119,7 +125,9 @@ static void add_source_line(Writer *w, Strings *lines, char sign, const IrLine *
     Buffer text = { 0 };
     buffer_add_char(&text, sign);
     buffer_add_shown(&text, line->text);
-    vec_push(w->arena, lines, text_abridge(w->arena, analyzer_keep(w->survey->build->analyzer, &text), LONGEST_SOURCE_LINE));
+    vec_push(w->arena, lines,
+             text_abridge(w->arena, analyzer_keep(w->survey->build->analyzer, &text),
+                          LONGEST_SOURCE_LINE));
 }
 
 static void add_edit(Writer *w, const Cause *cause)
@@ -129,7 +137,7 @@ static void add_edit(Writer *w, const Cause *cause)
     for (uint32_t i = 0; i < edit.hunks.count; i++) {
         if (i > 0)
             vec_push(w->arena, &lines, "@@");
-        UnifiedLines hunk = versions_unify(w->arena, &edit, edit.hunks.items[i]);
+        UnifiedLines hunk = ir_unify(w->arena, &edit, edit.hunks.items[i]);
         for (uint32_t j = 0; j < hunk.count; j++)
             add_source_line(w, &lines, hunk.items[j].sign, hunk.items[j].line);
     }
@@ -137,7 +145,8 @@ static void add_edit(Writer *w, const Cause *cause)
     for (uint32_t i = 0; i < lines.count && i < EDIT_LINES_SHOWN; i++)
         buffer_format(&text, "%s\n", lines.items[i]);
     if (lines.count > EDIT_LINES_SHOWN)
-        buffer_format(&text, "@@ and %s\n", describe_count(w->arena, lines.count - EDIT_LINES_SHOWN, "more line"));
+        buffer_format(&text, "@@ and %s\n",
+                      describe_count(w->arena, lines.count - EDIT_LINES_SHOWN, "more line"));
     if (lines.count > 0)
         markdown_add_fenced(w->out, "diff", buffer_text(&text));
     buffer_free(&text);
@@ -155,7 +164,8 @@ static void add_cause(Writer *w, const Cause *cause, uint32_t rank)
     add_rest(w, GROUPS_SHOWN, cause->groups.count, "more effect");
 
     Entries entries = survey_of_flips(w->survey, &cause->flips);
-    buffer_format(w->out, "<details><summary>%s</summary>\n\n", describe_count(arena, entries.count, "flip"));
+    buffer_format(w->out, "<details><summary>%s</summary>\n\n",
+                  describe_count(arena, entries.count, "flip"));
     add_entry_table(w, &entries);
     add_edit(w, cause);
     buffer_add_text(w->out, "</details>\n\n");
@@ -192,12 +202,15 @@ static void add_largest_functions(Writer *w)
     if (functions.count == 0)
         return;
     size_t start = w->out->length;
-    buffer_add_text(w->out, "### Largest functions\n\n| Function | Place | Size | Bytes |\n|---|---|--:|--:|\n");
+    buffer_add_text(
+        w->out,
+        "### Largest functions\n\n| Function | Place | Size | Bytes |\n|---|---|--:|--:|\n");
     for (uint32_t i = 0; i < functions.count; i++) {
         const Function *function = functions.items[i];
         buffer_format(w->out, "| %s | %s | %s | %s |\n", code_cell(w, function->name->text),
                       code_cell(w, describe_loc(w->arena, function_place(function))),
-                      describe_figure(w->arena, function->size), describe_figure(w->arena, function->bytes));
+                      describe_figure(w->arena, function->size),
+                      describe_figure(w->arena, function->bytes));
     }
     keep_if_it_fits(w, start);
 }

@@ -28,7 +28,8 @@ static ReportWriter *report_writer(Analyzer *analyzer, const char *path)
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (ends_with(path, formats[i].suffix))
             return formats[i].write;
-    analyzer_fail(analyzer, "cannot tell the format of %s: a report ends in .html, .md or .sarif", path);
+    analyzer_fail(analyzer, "cannot tell the format of %s: a report ends in .html, .md or .sarif",
+                  path);
 }
 
 static const char *graph_format(Analyzer *analyzer, const char *path)
@@ -37,7 +38,8 @@ static const char *graph_format(Analyzer *analyzer, const char *path)
     for (size_t i = 0; i < COUNT_OF(suffixes); i++)
         if (ends_with(path, suffixes[i]))
             return suffixes[i] + 1;
-    analyzer_fail(analyzer, "cannot tell the format of %s: a graph ends in .dot, .svg, .png or .pdf", path);
+    analyzer_fail(analyzer,
+                  "cannot tell the format of %s: a graph ends in .dot, .svg, .png or .pdf", path);
 }
 
 void output_check_report(Analyzer *analyzer, const char *path)

@@ -75,7 +75,8 @@ static json_t *region_of(Unit *unit, Loc loc)
     json_t *region = json_pack("{sIso*}", "startLine", (json_int_t)loc.line, "startColumn",
                                column_of(unit_source_at(unit, loc), loc.column));
     if (loc.end_line == loc.line && loc.end_column > loc.column)
-        json_object_set_new(region, "endColumn", column_of(unit_source_at(unit, loc), loc.end_column));
+        json_object_set_new(region, "endColumn",
+                            column_of(unit_source_at(unit, loc), loc.end_column));
     return region;
 }
 
@@ -87,9 +88,9 @@ static json_t *physical_location_of(Unit *unit, Loc loc)
     bool is_absolute = loc.file->text[0] == '/';
     buffer_add_text(&uri, is_absolute ? "file://" : "");
     buffer_add_percent_encoded(&uri, loc.file->text, "-._~/");
-    json_t *location = json_pack("{s{ssss*}so*}", "artifactLocation", "uri", buffer_text(&uri),
-                                 "uriBaseId", is_absolute ? NULL : "%SRCROOT%", "region",
-                                 region_of(unit, loc));
+    json_t *location =
+        json_pack("{s{ssss*}so*}", "artifactLocation", "uri", buffer_text(&uri), "uriBaseId",
+                  is_absolute ? NULL : "%SRCROOT%", "region", region_of(unit, loc));
     buffer_free(&uri);
     return location;
 }
@@ -108,16 +109,20 @@ static json_t *code_flow_of(Writer *w, const Entry *entry)
     json_t *locations = json_array();
     for (uint32_t i = steps->count; i-- > 0;)
         json_array_append_new(locations, json_pack("{so}", "location",
-                              annotated_location_of(unit, steps->items[i].loc, steps->items[i].text)));
-    json_array_append_new(locations, json_pack("{so}", "location",
-                          annotated_location_of(unit, entry->place, flip_describe(w->arena, entry->flip))));
+                                                   annotated_location_of(unit, steps->items[i].loc,
+                                                                         steps->items[i].text)));
+    json_array_append_new(
+        locations,
+        json_pack("{so}", "location",
+                  annotated_location_of(unit, entry->place, flip_describe(w->arena, entry->flip))));
     return json_pack("[{s[{so}]}]", "threadFlows", "locations", locations);
 }
 
 static void add_evidence(Writer *w, json_t *result, const Entry *entry)
 {
     const Cause *cause = entry->flip->cause;
-    json_object_set_new(json_object_get(result, "properties"), "cause", json_of_symbol(cause->name));
+    json_object_set_new(json_object_get(result, "properties"), "cause",
+                        json_of_symbol(cause->name));
     json_object_set_new(result, "codeFlows", code_flow_of(w, entry));
     if (cause->loc.file != NULL)
         json_object_set_new(result, "relatedLocations",
@@ -131,15 +136,17 @@ static void add_result(Writer *w, Finding finding, const Entry *entry, const cha
         w->left_out++;
         return;
     }
-    json_t *location = json_pack("{so*s[{soss}]}", "physicalLocation",
-                                 physical_location_of(entry->caller->unit, entry->place), "logicalLocations",
-                                 "fullyQualifiedName", json_of_symbol(entry->caller->name), "kind", "function");
+    json_t *location =
+        json_pack("{so*s[{soss}]}", "physicalLocation",
+                  physical_location_of(entry->caller->unit, entry->place), "logicalLocations",
+                  "fullyQualifiedName", json_of_symbol(entry->caller->name), "kind", "function");
     Figure count = entry_count(entry);
-    json_t *result = json_pack("{sssisssos[o]s{so}s{soso*}}", "ruleId", findings[finding].key, "ruleIndex", finding,
-                               "level", findings[finding].level, "message", message_of(text), "locations", location,
-                               "partialFingerprints", "inlaySite/v1", json_of_text(entry_id(entry)),
-                               "properties", "site", json_of_text(site_id(entry->site)),
-                               "executions", is_known(count) ? json_of_figure(count) : NULL);
+    json_t *result = json_pack("{sssisssos[o]s{so}s{soso*}}", "ruleId", findings[finding].key,
+                               "ruleIndex", finding, "level", findings[finding].level, "message",
+                               message_of(text), "locations", location, "partialFingerprints",
+                               "inlaySite/v1", json_of_text(entry_id(entry)), "properties", "site",
+                               json_of_text(site_id(entry->site)), "executions",
+                               is_known(count) ? json_of_figure(count) : NULL);
     if (entry->flip != NULL)
         add_evidence(w, result, entry);
     json_array_append_new(w->results, result);
@@ -150,10 +157,13 @@ static void add_flips(Writer *w, Effect effect)
     const Entries *flips = &w->survey->flips;
     for (uint32_t i = 0; i < flips->count; i++) {
         const Flip *flip = flips->items[i]->flip;
-        if (flip->effect != effect || (flip->is_beneath && flip->parent->is_listed && flip->parent->effect == effect))
+        if (flip->effect != effect ||
+            (flip->is_beneath && flip->parent->is_listed && flip->parent->effect == effect))
             continue;
-        add_result(w, effect == EFFECT_REGRESSION ? (Finding)flip->site->kind : FINDING_IMPROVEMENT, flips->items[i],
-                   arena_format(w->arena, "%s: %s.", flip_describe(w->arena, flip), flip_because(w->arena, flip)));
+        add_result(w, effect == EFFECT_REGRESSION ? (Finding)flip->site->kind : FINDING_IMPROVEMENT,
+                   flips->items[i],
+                   arena_format(w->arena, "%s: %s.", flip_describe(w->arena, flip),
+                                flip_because(w->arena, flip)));
     }
 }
 
@@ -166,8 +176,9 @@ static void add_decisions(Writer *w, Entries entries)
                           : entry->site->kind == SITE_LOOP ? FINDING_NOT_A_LOOP
                                                            : FINDING_NOT_INLINED;
         add_result(w, finding, entry,
-                   arena_format(w->arena, "The %s is %s%s: %s.", describe_site(w->arena, entry->site),
-                                describe_outcome(outcome), w->survey->diff ? ", but close to flipping" : "",
+                   arena_format(w->arena, "The %s is %s%s: %s.",
+                                describe_site(w->arena, entry->site), describe_outcome(outcome),
+                                w->survey->diff ? ", but close to flipping" : "",
                                 entry_reason(w->arena, entry)));
     }
 }
@@ -176,20 +187,24 @@ static json_t *tool_description(void)
 {
     json_t *rules = json_array();
     for (size_t i = 0; i < COUNT_OF(findings); i++)
-        json_array_append_new(rules, json_pack("{sssos{ss}s{s[s]}}", "id", findings[i].key, "shortDescription",
-                                               message_of(findings[i].text), "defaultConfiguration", "level",
-                                               findings[i].level, "properties", "tags", "performance"));
-    return json_pack("{s{ssssso}}", "driver", "name", "Inlay", "semanticVersion", INLAY_VERSION, "rules", rules);
+        json_array_append_new(rules, json_pack("{sssos{ss}s{s[s]}}", "id", findings[i].key,
+                                               "shortDescription", message_of(findings[i].text),
+                                               "defaultConfiguration", "level", findings[i].level,
+                                               "properties", "tags", "performance"));
+    return json_pack("{s{ssssso}}", "driver", "name", "Inlay", "semanticVersion", INLAY_VERSION,
+                     "rules", rules);
 }
 
 static json_t *invocation_of(const Writer *w)
 {
     json_t *notifications = NULL;
     if (w->left_out > 0)
-        notifications = json_pack("[{ssso}]", "level", "warning", "message",
-                                  message_of(arena_format(w->arena, "Left out: %s.",
-                                                          describe_count(w->arena, w->left_out, "more result"))));
-    return json_pack("{sbso*}", "executionSuccessful", true, "toolExecutionNotifications", notifications);
+        notifications = json_pack(
+            "[{ssso}]", "level", "warning", "message",
+            message_of(arena_format(w->arena, "Left out: %s.",
+                                    describe_count(w->arena, w->left_out, "more result"))));
+    return json_pack("{sbso*}", "executionSuccessful", true, "toolExecutionNotifications",
+                     notifications);
 }
 
 Bytes sarif_report(Survey *survey)
@@ -201,8 +216,9 @@ Bytes sarif_report(Survey *survey)
     add_flips(&w, EFFECT_REGRESSION);
     add_decisions(&w, survey->diff ? survey_near_flips(survey) : survey_misses(survey));
     add_flips(&w, EFFECT_IMPROVEMENT);
-    json_t *log = json_pack("{sssss[{sos[o]ssso}]}", "$schema", "https://json.schemastore.org/sarif-2.1.0.json",
-                            "version", "2.1.0", "runs", "tool", tool_description(), "invocations", invocation_of(&w),
+    json_t *log = json_pack("{sssss[{sos[o]ssso}]}", "$schema",
+                            "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0",
+                            "runs", "tool", tool_description(), "invocations", invocation_of(&w),
                             "columnKind", "unicodeCodePoints", "results", w.results);
     char *text = checked_memory(json_dumps(log, JSON_INDENT(1)));
     const char *kept = arena_format(w.arena, "%s\n", text);

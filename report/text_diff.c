@@ -3,6 +3,7 @@
 
 #include "analyzer/describe.h"
 #include "analyzer/diff/wording.h"
+#include "report/entry_text.h"
 #include "report/table.h"
 
 enum { CAUSES_SHOWN = 12, GROUPS_SHOWN = 6, ROWS_SHOWN = 5, STEPS_SHOWN = 8 };
@@ -117,14 +118,11 @@ static void print_cause(Printer *p, const Cause *cause, uint32_t rank)
 
 static void print_causes(Printer *p, const Diff *diff)
 {
-    static const char *const headings[] = { [EFFECT_REGRESSION] = "Regressions",
-                                            [EFFECT_IMPROVEMENT] = "Improvements",
-                                            [EFFECT_NEUTRAL] = "Neither better nor worse" };
     for (uint32_t first = 0, end = 0; first < diff->causes.count; first = end) {
         Effect effect = diff->causes.items[first]->effect;
         while (end < diff->causes.count && diff->causes.items[end]->effect == effect)
             end++;
-        print_heading(p, style_of_effect(effect), headings[effect]);
+        print_heading(p, style_of_effect(effect), effect_heading(effect));
         for (uint32_t i = 0; i < shown(p, end - first, CAUSES_SHOWN); i++)
             print_cause(p, diff->causes.items[first + i], first + i + 1);
         print_rest(p, 0, end - first, CAUSES_SHOWN, "more cause");

@@ -32,26 +32,17 @@ static void print_line(Terminal *terminal, const IrLine *line, RowKind kind, boo
     terminal_bytes(terminal, style, part_of(line->text, done, line->text.length));
 }
 
-static void print_side(Terminal *terminal, const IrRow *rows, uint32_t count, bool is_left)
+static void print_unified(Terminal *terminal, const IrDiff *diff, IrHunk hunk)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        const IrLine *line = is_left ? &rows[i].left : &rows[i].right;
-        print_line(terminal, line, rows[i].kind, is_left);
-        if (line->number > 0)
-            terminal_newline(terminal);
+    Arena arena = { 0 };
+    UnifiedLines lines = ir_unify(&arena, diff, hunk);
+    for (uint32_t i = 0; i < lines.count; i++) {
+        char sign = lines.items[i].sign;
+        print_line(terminal, lines.items[i].line, sign == ' ' ? ROW_SAME : ROW_CHANGED,
+                   sign == '-');
+        terminal_newline(terminal);
     }
-}
-
-static void print_unified(Terminal *terminal, const IrRow *rows, uint32_t count)
-{
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
-        bool is_same = rows[first].kind == ROW_SAME;
-        while (end < count && (rows[end].kind == ROW_SAME) == is_same)
-            end++;
-        if (!is_same)
-            print_side(terminal, rows + first, end - first, true);
-        print_side(terminal, rows + first, end - first, false);
-    }
+    arena_release(&arena);
 }
 
 static void print_columns(Terminal *terminal, const IrRow *rows, uint32_t count)
@@ -102,8 +93,10 @@ void text_ir_diff(Terminal *terminal, const IrDiff *diff, IrLayout layout)
         IrHunk hunk = layout.in_full ? whole : diff->hunks.items[i];
         const IrRow *rows = diff->rows.items + hunk.first;
         print_hunk_heading(terminal, rows, hunk.end - hunk.first);
-        (layout.side_by_side ? print_columns : print_unified)(terminal, rows,
-                                                              hunk.end - hunk.first);
+        if (layout.side_by_side)
+            print_columns(terminal, rows, hunk.end - hunk.first);
+        else
+            print_unified(terminal, diff, hunk);
     }
     if (diff->hunks.count == 0)
         terminal_line(terminal, STYLE_PLAIN, 0, "The code is the same.");

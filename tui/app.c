@@ -68,8 +68,8 @@ void app_release(App *app)
 static bool reopen_stack(App *app, const View *old)
 {
     Subject subject = old->subject;
-    if ((old->below != NULL && !reopen_stack(app, old->below)) || !reopen_subject(app->graph, &subject) ||
-        !push_view(app, old->ops, subject))
+    if ((old->below != NULL && !reopen_stack(app, old->below)) ||
+        !reopen_subject(app->graph, &subject) || !push_view(app, old->ops, subject))
         return false;
     reopen_position(app->view, old);
     return true;
@@ -119,7 +119,8 @@ static void go_deeper(App *app)
 {
     const ViewOps *deeper = app->view->ops->deeper;
     Subject subject = view_subject(app->view);
-    if (deeper != NULL && app->view->row_count > 0 && !push_view(app, deeper, subject) && deeper == &ir_view)
+    if (deeper != NULL && app->view->row_count > 0 && !push_view(app, deeper, subject) &&
+        deeper == &ir_view)
         push_view(app, deeper->deeper, subject);
 }
 
@@ -128,7 +129,8 @@ static void export_graph(App *app, const char *path)
 {
     Survey *survey = app->graph->survey;
     const View *view = app->view;
-    Function *function = view->ops == &calls_view ? view->subject.function : view_subject(view).function;
+    Function *function =
+        view->ops == &calls_view ? view->subject.function : view_subject(view).function;
     Focus focus = { .depth = DEFAULT_DEPTH };
     if (function != NULL && view->ops != &causes_view)
         vec_push(survey->arena, &focus.functions, function->name);
@@ -194,8 +196,12 @@ static void type_key(App *app, Key key)
 static const ViewOps *view_for(Request request)
 {
     static const ViewOps *const views[REQUEST_COUNT] = {
-        [REQUEST_DECISIONS] = &decisions_view, [REQUEST_WHY] = &why_view, [REQUEST_CALLS] = &calls_view,
-        [REQUEST_SOURCE] = &source_view,       [REQUEST_IR] = &ir_view,   [REQUEST_HELP] = &help_view,
+        [REQUEST_DECISIONS] = &decisions_view,
+        [REQUEST_WHY] = &why_view,
+        [REQUEST_CALLS] = &calls_view,
+        [REQUEST_SOURCE] = &source_view,
+        [REQUEST_IR] = &ir_view,
+        [REQUEST_HELP] = &help_view,
     };
     return views[request];
 }
@@ -205,13 +211,16 @@ static Request answer(App *app, Request request)
     View *view = app->view;
     if ((view->ops->handle != NULL && view->ops->handle(view, request)) || view_move(view, request))
         return REQUEST_NONE;
-    if (request == REQUEST_QUIT || request == REQUEST_EDIT || request == REQUEST_RELOAD || request == REQUEST_REDRAW)
+    if (request == REQUEST_QUIT || request == REQUEST_EDIT || request == REQUEST_RELOAD ||
+        request == REQUEST_REDRAW)
         return request;
     if (request == REQUEST_OPEN)
         go_deeper(app);
-    else if ((request == REQUEST_BACK || (request == REQUEST_HELP && view->ops == &help_view)) && view->below != NULL)
+    else if ((request == REQUEST_BACK || (request == REQUEST_HELP && view->ops == &help_view)) &&
+             view->below != NULL)
         pop_view(app);
-    else if (view_for(request) != NULL && (view_for(request) != view->ops || request == REQUEST_DECISIONS))
+    else if (view_for(request) != NULL &&
+             (view_for(request) != view->ops || request == REQUEST_DECISIONS))
         push_view(app, view_for(request), view_subject(view));
     else if (request == REQUEST_CAUSES || request == REQUEST_FUNCTIONS)
         switch_to(app, request == REQUEST_CAUSES ? &causes_view : &functions_view);

@@ -116,7 +116,8 @@ static bool put(Pen *pen, Style style, Bytes character, uint32_t width)
         return false;
     } else {
         for (uint32_t i = 0; i < width; i++)
-            set_cell(pen, pen->column++, style, (Bytes){ character.data, i == 0 ? character.length : 0 });
+            set_cell(pen, pen->column++, style,
+                     (Bytes){ character.data, i == 0 ? character.length : 0 });
     }
     return true;
 }
@@ -126,7 +127,8 @@ static bool can_show(Bytes character)
     wchar_t code;
     mbstate_t state = { 0 };
     return character.length == 1 ||
-           (locale_is_unicode() && mbrtowc(&code, character.data, character.length, &state) == character.length &&
+           (locale_is_unicode() &&
+            mbrtowc(&code, character.data, character.length, &state) == character.length &&
             wcwidth(code) >= 0);
 }
 
@@ -195,7 +197,8 @@ void pen_reverse(const Pen *pen)
 
 Pen pen_field(Pen *pen, uint32_t width)
 {
-    Pen field = canvas_pen(pen->canvas, pen->arena, pen->row, pen->column, least(width, pen_room(pen)));
+    Pen field =
+        canvas_pen(pen->canvas, pen->arena, pen->row, pen->column, least(width, pen_room(pen)));
     pen_space(pen, width + (width > 0));
     return field;
 }

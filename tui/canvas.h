@@ -29,8 +29,8 @@ void canvas_print(const Canvas *canvas, Buffer *out);
 #define SIGNS(X) \
     X(TAKEN, "●", "*") \
     X(MISSED, "○", "o") \
-    X(REGRESSION, "▼", "!") \
-    X(IMPROVEMENT, "▲", "^") \
+    X(REGRESSION, "✗", "x") \
+    X(IMPROVEMENT, "✓", "v") \
     X(NEUTRAL, "◆", "=") \
     X(FOLDED, "▸", "+") \
     X(UNFOLDED, "▾", "-") \

@@ -14,7 +14,8 @@
 static bool is_under(const char *path, const char *folder)
 {
     char real[PATH_MAX];
-    return realpath(folder, real) != NULL && strncmp(path, real, strlen(real)) == 0 && path[strlen(real)] == '/';
+    return realpath(folder, real) != NULL && strncmp(path, real, strlen(real)) == 0 &&
+           path[strlen(real)] == '/';
 }
 
 static const char *folder_of(Arena *arena, const char *path)
@@ -30,12 +31,13 @@ const char *editor_find(const Build *build, const Unit *unit, const Symbol *file
     const char *beside_log = unit ? folder_of(arena, unit->path) : home;
     const char *slash = strrchr(file->text, '/');
     const char *candidates[] = { file->text, arena_format(arena, "%s/%s", home, file->text),
-                                 arena_format(arena, "%s/%s", beside_log, slash ? slash + 1 : file->text) };
+                                 arena_format(arena, "%s/%s", beside_log,
+                                              slash ? slash + 1 : file->text) };
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         char real[PATH_MAX];
         struct stat status;
-        if (realpath(candidates[i], real) != NULL && stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
-            (is_under(real, ".") || is_under(real, home)))
+        if (realpath(candidates[i], real) != NULL && stat(real, &status) == 0 &&
+            S_ISREG(status.st_mode) && (is_under(real, ".") || is_under(real, home)))
             return arena_format(arena, "%s", real);
     }
     return NULL;

@@ -48,7 +48,8 @@ bool reopen_subject(const CallGraph *graph, Subject *subject)
 static bool is_about(const View *view, uint32_t row, const Subject *wanted)
 {
     Subject subject = view->ops->subject_at(view, row);
-    return subject.cause == wanted->cause && subject.entry == wanted->entry && subject.function == wanted->function;
+    return subject.cause == wanted->cause && subject.entry == wanted->entry &&
+           subject.function == wanted->function;
 }
 
 void reopen_position(View *view, const View *old)
@@ -60,8 +61,9 @@ void reopen_position(View *view, const View *old)
     view->left = old->left;
     view_select(view, old->cursor);
     Subject wanted = view_subject(old);
-    if (view->ops->subject_at == NULL || view->row_count == 0 || !reopen_subject(view->graph, &wanted) ||
-        (wanted.is_line && wanted.entry == NULL) || is_about(view, view->cursor, &wanted))
+    if (view->ops->subject_at == NULL || view->row_count == 0 ||
+        !reopen_subject(view->graph, &wanted) || (wanted.is_line && wanted.entry == NULL) ||
+        is_about(view, view->cursor, &wanted))
         return;
     for (uint32_t row = view->row_count; row-- > 0;)
         if (is_about(view, row, &wanted))

@@ -62,7 +62,8 @@ static void hold_signals(Screen *screen)
 static void start_colours(Screen *screen)
 {
     const char *no_colour = getenv("NO_COLOR");
-    screen->has_colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK && use_default_colors() == OK;
+    screen->has_colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
+                         use_default_colors() == OK;
     for (short colour = COLOR_RED; colour <= COLOR_CYAN && screen->has_colour; colour++)
         init_pair(colour, colour, -1);
 }
@@ -159,10 +160,18 @@ static bool translate(int code, Event *event)
     static const struct {
         int code;
         Key key;
-    } keys[] = { { KEY_UP, PRESS_UP },         { KEY_DOWN, PRESS_DOWN },       { KEY_LEFT, PRESS_LEFT },
-                 { KEY_RIGHT, PRESS_RIGHT },   { KEY_PPAGE, PRESS_PAGE_UP },   { KEY_NPAGE, PRESS_PAGE_DOWN },
-                 { KEY_HOME, PRESS_HOME },     { KEY_END, PRESS_END },         { KEY_ENTER, PRESS_ENTER },
-                 { KEY_BACKSPACE, PRESS_BACKSPACE }, { CONTROL('h'), PRESS_BACKSPACE }, { KEY_RESIZE, PRESS_RESIZE } };
+    } keys[] = { { KEY_UP, PRESS_UP },
+                 { KEY_DOWN, PRESS_DOWN },
+                 { KEY_LEFT, PRESS_LEFT },
+                 { KEY_RIGHT, PRESS_RIGHT },
+                 { KEY_PPAGE, PRESS_PAGE_UP },
+                 { KEY_NPAGE, PRESS_PAGE_DOWN },
+                 { KEY_HOME, PRESS_HOME },
+                 { KEY_END, PRESS_END },
+                 { KEY_ENTER, PRESS_ENTER },
+                 { KEY_BACKSPACE, PRESS_BACKSPACE },
+                 { CONTROL('h'), PRESS_BACKSPACE },
+                 { KEY_RESIZE, PRESS_RESIZE } };
     if (code == KEY_MOUSE)
         return read_mouse(event);
     *event = (Event){ .key = code < KEY_CODE_YES ? code : 0 };
@@ -180,7 +189,8 @@ bool screen_read(Screen *screen, Event *event)
                 return true;
         struct pollfd waits[] = { { STDIN_FILENO, POLLIN, 0 }, { screen->signals, POLLIN, 0 } };
         /* A resize or a return from suspension interrupts this, and ncurses has seen to both. */
-        if (poll(waits, COUNT_OF(waits), -1) > 0 && ((waits[0].revents & ~POLLIN) || waits[1].revents))
+        if (poll(waits, COUNT_OF(waits), -1) > 0 &&
+            ((waits[0].revents & ~POLLIN) || waits[1].revents))
             return false;
     }
 }

@@ -40,7 +40,8 @@ static void show_progress(void *observer, const char *path, uint32_t done, uint3
     canvas_clear(canvas, screen_width(), screen_height());
     Pen pen = canvas_pen(canvas, NULL, canvas->height - 1, 0, canvas->width);
     for (uint32_t i = 0; i < PROGRESS_WIDTH; i++)
-        pen_sign(&pen, STYLE_PLACE, (uint64_t)i * total < (uint64_t)done * PROGRESS_WIDTH ? SIGN_COST : SIGN_BENEFIT);
+        pen_sign(&pen, STYLE_PLACE,
+                 (uint64_t)i * total < (uint64_t)done * PROGRESS_WIDTH ? SIGN_COST : SIGN_BENEFIT);
     pen_format(&pen, STYLE_PLAIN, " Reading %u of %u: %s", done + 1, total, path);
     screen_show(session->screen, canvas);
 }
@@ -100,7 +101,8 @@ static void edit_selection(App *app)
         return;
     }
     Build *build = app->graph->survey->build;
-    const Unit *unit = unit_of_file(subject.function ? subject.function->unit : build->units.items[0], subject.loc.file);
+    const Unit *unit = unit_of_file(
+        subject.function ? subject.function->unit : build->units.items[0], subject.loc.file);
     const char *path = editor_find(build, unit, subject.loc.file, &app->frame);
     if (path == NULL) {
         app_tell(app, "Cannot find %s under this folder or the build's.", subject.loc.file->text);
@@ -134,10 +136,12 @@ void tui_run(Analyzer *analyzer, SurveyLoader *load, void *context)
 {
     Session session = { .load = load, .context = context };
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
-        analyzer_fail(analyzer, "tui needs a terminal; `inlay diff` and `inlay show` print the same as text");
+        analyzer_fail(analyzer,
+                      "tui needs a terminal; `inlay diff` and `inlay show` print the same as text");
     session.screen = screen_open();
     if (session.screen == NULL)
-        analyzer_fail(analyzer, "tui cannot drive this terminal (see $TERM); `inlay diff` and `inlay show` print the same as text");
+        analyzer_fail(analyzer, "tui cannot drive this terminal (see $TERM); `inlay diff` and "
+                                "`inlay show` print the same as text");
     jmp_buf callers_escape;
     memcpy(callers_escape, analyzer->escape, sizeof callers_escape);
     bool is_loaded = load_model(&session, analyzer) != NULL;

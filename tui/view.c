@@ -8,7 +8,9 @@ enum { SIDEWAYS_STEP = 8, ROWS_ABOVE_A_JUMP = 3 };
 View *view_new(const ViewOps *ops, const CallGraph *graph, Subject subject, uint32_t width)
 {
     View *view = checked_memory(calloc(1, ops->size));
-    *view = (View){ .ops = ops, .graph = graph, .survey = graph->survey, .subject = subject, .width = width };
+    *view = (View){
+        .ops = ops, .graph = graph, .survey = graph->survey, .subject = subject, .width = width
+    };
     return view;
 }
 
@@ -31,7 +33,8 @@ Subject subject_of_entry(const Entry *entry)
 
 Subject subject_of_function(Function *function)
 {
-    return function ? (Subject){ .function = function, .loc = function_place(function) } : (Subject){ 0 };
+    return function ? (Subject){ .function = function, .loc = function_place(function) }
+                    : (Subject){ 0 };
 }
 
 static uint32_t clamp(int64_t value, int64_t lowest, int64_t highest)
@@ -67,7 +70,8 @@ void view_scroll(View *view, int rows)
 
 static void go_to_mark(View *view, int direction)
 {
-    for (int64_t row = (int64_t)view->cursor + direction; row >= 0 && row < view->row_count; row += direction)
+    for (int64_t row = (int64_t)view->cursor + direction; row >= 0 && row < view->row_count;
+         row += direction)
         if (view->ops->is_mark(view, (uint32_t)row)) {
             view_select(view, row);
             return;
@@ -85,12 +89,16 @@ bool view_move(View *view, Request request)
         view_scroll(view, (request == REQUEST_HALF_DOWN ? page + 1 : -page - 1) / 2);
     else if (request == REQUEST_FIRST || request == REQUEST_LAST)
         view_select(view, request == REQUEST_LAST ? view->row_count : 0);
-    else if ((request == REQUEST_NEXT_MARK || request == REQUEST_PREVIOUS_MARK) && view->ops->is_mark)
+    else if ((request == REQUEST_NEXT_MARK || request == REQUEST_PREVIOUS_MARK) &&
+             view->ops->is_mark)
         go_to_mark(view, request == REQUEST_NEXT_MARK ? 1 : -1);
     else if ((request == REQUEST_RIGHT || request == REQUEST_LEFT) && view->ops->scrolls_sideways)
-        view->left = clamp((int64_t)view->left + (request == REQUEST_RIGHT ? SIDEWAYS_STEP : -SIDEWAYS_STEP), 0, INT32_MAX);
+        view->left =
+            clamp((int64_t)view->left + (request == REQUEST_RIGHT ? SIDEWAYS_STEP : -SIDEWAYS_STEP),
+                  0, INT32_MAX);
     else if (request == REQUEST_PANE_DOWN || request == REQUEST_PANE_UP)
-        view->pane_top = clamp((int64_t)view->pane_top + (request == REQUEST_PANE_DOWN ? 1 : -1), 0, INT32_MAX);
+        view->pane_top =
+            clamp((int64_t)view->pane_top + (request == REQUEST_PANE_DOWN ? 1 : -1), 0, INT32_MAX);
     else
         return false;
     return true;
@@ -114,7 +122,8 @@ bool bytes_contain(Bytes text, const char *wanted)
     size_t length = strlen(wanted);
     int first = tolower((uint8_t)*wanted);
     for (size_t i = 0; i + length <= text.length && length > 0; i++)
-        if (tolower((uint8_t)text.data[i]) == first && strncasecmp(text.data + i, wanted, length) == 0)
+        if (tolower((uint8_t)text.data[i]) == first &&
+            strncasecmp(text.data + i, wanted, length) == 0)
             return true;
     return length == 0;
 }

@@ -30,7 +30,7 @@ typedef struct ViewOps {
     const struct ViewOps *deeper; /* what Enter opens */
     Request hints[MOST_HINTS];    /* for the status line */
     PaneKind pane;
-    bool is_list;         /* it obeys `filter` */
+    bool is_list; /* it obeys `filter` */
     bool scrolls_sideways;
 
     /* Sets up the rows and the cursor. Returns why it cannot open, or NULL. */

@@ -32,14 +32,18 @@ int command_graph(Invocation *invocation)
     Analyzer *analyzer = invocation->analyzer;
     const char *path = required_output(invocation, "calls.svg");
     output_check_graph(analyzer, path);
-    Focus focus = { .depth = chosen_depth(invocation), .in_full = invocation_has(invocation, OPTION_ALL) };
-    if (focus.depth != DEFAULT_DEPTH && invocation->operands.count == 1 && !invocation_has(invocation, OPTION_FUNCTION))
-        analyzer_fail(analyzer, "--depth counts calls from --function, or from the flips of two builds");
+    Focus focus = { .depth = chosen_depth(invocation),
+                    .in_full = invocation_has(invocation, OPTION_ALL) };
+    if (focus.depth != DEFAULT_DEPTH && invocation->operands.count == 1 &&
+        !invocation_has(invocation, OPTION_FUNCTION))
+        analyzer_fail(analyzer,
+                      "--depth counts calls from --function, or from the flips of two builds");
     Inputs inputs = invocation_inputs(invocation);
     /* Here a function is where the picture starts, not all that it may hold. */
     focus.functions = inputs.filter.functions;
     inputs.filter.functions = (Names){ 0 };
-    Subgraph part = graph_focus(call_graph_new(survey_new(inputs.before, inputs.after, &inputs.filter)), focus);
+    Subgraph part =
+        graph_focus(call_graph_new(survey_new(inputs.before, inputs.after, &inputs.filter)), focus);
     output_graph(&part, path);
     terminal_line(invocation->terminal, STYLE_PLAIN, 0,
                   arena_format(&analyzer->arena, "Wrote %s: %s.%s", path, graph_caption(&part),
@@ -57,7 +61,8 @@ int command_report(Invocation *invocation)
     Survey *survey = survey_new(inputs.before, inputs.after, &inputs.filter);
     for (uint32_t i = 0; i < paths->count; i++) {
         output_report(survey, paths->items[i]);
-        terminal_line(invocation->terminal, STYLE_PLAIN, 0, arena_format(survey->arena, "Wrote %s.", paths->items[i]));
+        terminal_line(invocation->terminal, STYLE_PLAIN, 0,
+                      arena_format(survey->arena, "Wrote %s.", paths->items[i]));
     }
     return STATUS_OK;
 }

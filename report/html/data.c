@@ -71,10 +71,17 @@ static json_t *site_texts(Writer *w, Arena *arena, const Entry *entry)
 {
     const Decision *final = entry->site->final;
     const Flip *flip = entry->flip;
-    const char *texts[] = { entry_id(entry), site_kind_key(entry->site->kind), file_name(entry->place),
-                            file_name(entry->site->loc), entry->caller->name->text, entry_subject(arena, entry),
-                            entry_chain(arena, entry), describe_outcome(final->outcome), final->reason->text,
-                            final->pass->text, outcome_is_miss(final->outcome) ? "missed" : "taken",
+    const char *texts[] = { entry_id(entry),
+                            site_kind_key(entry->site->kind),
+                            file_name(entry->place),
+                            file_name(entry->site->loc),
+                            entry->caller->name->text,
+                            entry_subject(arena, entry),
+                            entry_chain(arena, entry),
+                            describe_outcome(final->outcome),
+                            final->reason->text,
+                            final->pass->text,
+                            outcome_is_miss(final->outcome) ? "missed" : "taken",
                             flip ? effect_key(flip->effect) : "",
                             flip ? describe_outcome(flip->before->final->outcome) : "",
                             flip ? flip->cause->name->text : "" };
@@ -88,10 +95,19 @@ static json_t *site_texts(Writer *w, Arena *arena, const Entry *entry)
 static json_t *site_figures(const Entry *entry)
 {
     const Decision *final = entry->site->final;
-    Balance now = balance_of(final), before = entry->flip ? balance_of(entry->flip->before->final) : now;
-    Figure figures[] = { entry->place.line, entry->site->loc.line, entry_is_original(entry), final->size,
-                         decision_margin(final), entry_count(entry), now.cost, now.benefit, now.threshold,
-                         before.cost, before.benefit };
+    Balance now = balance_of(final),
+            before = entry->flip ? balance_of(entry->flip->before->final) : now;
+    Figure figures[] = { entry->place.line,
+                         entry->site->loc.line,
+                         entry_is_original(entry),
+                         final->size,
+                         decision_margin(final),
+                         entry_count(entry),
+                         now.cost,
+                         now.benefit,
+                         now.threshold,
+                         before.cost,
+                         before.benefit };
     json_t *array = json_array();
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         json_array_append_new(array, json_of_figure(figures[i]));
@@ -119,8 +135,8 @@ static void add_source(Writer *w, Unit *from, const Symbol *file)
 static void add_site(Writer *w, const Entry *entry)
 {
     Arena arena = { 0 };
-    json_array_append_new(w->sites, json_pack("[ooo]", site_texts(w, &arena, entry), site_figures(entry),
-                                              story_lines(w, &arena, entry)));
+    json_array_append_new(w->sites, json_pack("[ooo]", site_texts(w, &arena, entry),
+                                              site_figures(entry), story_lines(w, &arena, entry)));
     arena_release(&arena);
 }
 
@@ -148,8 +164,11 @@ static void add_script_safe(Buffer *out, const char *json)
 
 void html_data(Buffer *out, Survey *survey)
 {
-    Writer w = { .survey = survey, .analyzer = survey->build->analyzer, .strings = json_array(),
-                 .sites = json_array(), .sources = json_array() };
+    Writer w = { .survey = survey,
+                 .analyzer = survey->build->analyzer,
+                 .strings = json_array(),
+                 .sites = json_array(),
+                 .sources = json_array() };
     choose(&w, survey->flips);
     choose(&w, survey->diff ? survey_near_flips(survey) : survey_misses(survey));
     choose(&w, survey->entries);
@@ -158,8 +177,8 @@ void html_data(Buffer *out, Survey *survey)
     for (uint32_t i = 0; i < survey->entries.count; i++)
         if (map_get(&w.chosen, MAP_KEY(survey->entries.items[i])) != NULL)
             add_site(&w, survey->entries.items[i]);
-    json_t *data = json_pack("{sosososI}", "strings", w.strings, "sites", w.sites, "sources", w.sources,
-                             "total", (json_int_t)survey->entries.count);
+    json_t *data = json_pack("{sosososI}", "strings", w.strings, "sites", w.sites, "sources",
+                             w.sources, "total", (json_int_t)survey->entries.count);
     char *json = checked_memory(json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(12)));
     add_script_safe(out, json);
     free(json);

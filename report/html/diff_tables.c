@@ -9,7 +9,10 @@ static void add_cells(Buffer *out, const IrLine *line, char sign)
         buffer_add_text(out, "<th><td class=void>");
         return;
     }
-    markup_format(out, "<th>%u<td%s>", line->number, sign == '-' ? " class=old" : sign == '+' ? " class=new" : "");
+    markup_format(out, "<th>%u<td%s>", line->number,
+                  sign == '-'   ? " class=old"
+                  : sign == '+' ? " class=new"
+                                : "");
     size_t done = 0;
     for (uint32_t i = 0; i < line->changed.count; i++) {
         WordSpan word = line->changed.items[i];
@@ -27,7 +30,7 @@ void html_unified(Buffer *out, Arena *arena, const IrDiff *diff)
     buffer_add_text(out, "<table class='diff unified'>");
     for (uint32_t i = 0; i < diff->hunks.count; i++) {
         buffer_add_text(out, "<tbody>");
-        UnifiedLines lines = versions_unify(arena, diff, diff->hunks.items[i]);
+        UnifiedLines lines = ir_unify(arena, diff, diff->hunks.items[i]);
         for (uint32_t j = 0; j < lines.count; j++) {
             buffer_add_text(out, "<tr>");
             add_cells(out, lines.items[j].line, lines.items[j].sign);

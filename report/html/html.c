@@ -53,8 +53,8 @@ static const struct {
     const char *mark;
     void (*fill)(Buffer *out, Survey *survey);
 } slots[] = {
-    { "{{title}}", add_title }, { "{{style}}", add_style }, { "{{summary}}", html_summary },
-    { "{{graph}}", add_graph }, { "{{ir}}", html_ir },      { "{{data}}", html_data },
+    { "{{title}}", add_title },     { "{{style}}", add_style }, { "{{summary}}", html_summary },
+    { "{{graph}}", add_graph },     { "{{ir}}", html_ir },      { "{{data}}", html_data },
     { "{{scripts}}", add_scripts },
 };
 
@@ -66,11 +66,10 @@ Bytes html_report(Survey *survey)
     for (const char *mark; (mark = strstr(rest, "{{")) != NULL;) {
         buffer_add(&out, rest, (size_t)(mark - rest));
         size_t slot = 0;
-        while (strncmp(mark, slots[slot].mark, strlen(slots[slot].mark)) != 0)
-        {
- slot++;
- CHECK(slot < COUNT_OF(slots));
-}
+        while (strncmp(mark, slots[slot].mark, strlen(slots[slot].mark)) != 0) {
+            slot++;
+            CHECK(slot < COUNT_OF(slots));
+        }
         slots[slot].fill(&out, survey);
         rest = mark + strlen(slots[slot].mark);
     }

@@ -34,8 +34,10 @@ static void add_versions(Writer *w, Versions versions, bool is_open)
         add_listing(w->out, versions.right);
     } else {
         IrDiff diff = ir_diff(scratch, versions.left, versions.right, CONTEXT_LINES);
-        markup_format(w->out, "%s → %s <small>%s</small></summary>", versions.left_title, versions.right_title,
-                      diff.hunks.count > 0 ? describe_count(scratch, diff.hunks.count, "hunk") : "the same");
+        markup_format(w->out, "%s → %s <small>%s</small></summary>", versions.left_title,
+                      versions.right_title,
+                      diff.hunks.count > 0 ? describe_count(scratch, diff.hunks.count, "hunk")
+                                           : "the same");
         if (diff.hunks.count > 0)
             html_side_by_side(w->out, &diff, &versions);
         else if (is_open)
@@ -50,7 +52,8 @@ static void add_axis(Writer *w, Function *function, Axis axis, bool opens_final)
     Stages stages = versions_stages(w->survey, function, axis);
     if (stages.count == 0)
         return;
-    markup_format(w->out, "<h3>%s</h3>", axis == ACROSS_BUILDS ? "Between the builds" : "Stage by stage");
+    markup_format(w->out, "<h3>%s</h3>",
+                  axis == ACROSS_BUILDS ? "Between the builds" : "Stage by stage");
     for (uint32_t i = 0; i < stages.count; i++)
         add_versions(w, versions_of_stage(w->survey, function, axis, i),
                      opens_final && i == versions_final_stage(&stages));
@@ -92,7 +95,8 @@ void html_ir(Buffer *out, Survey *survey)
         add_function(&w, unit_function(function->unit, function->name), diff != NULL);
     }
     if (w.left_out > 0)
-        markup_format(out, "<p class=note>To keep this file small, the IR of %s is left out: "
-                           "<code>inlay ir</code> shows it.</p>",
+        markup_format(out,
+                      "<p class=note>To keep this file small, the IR of %s is left out: "
+                      "<code>inlay ir</code> shows it.</p>",
                       describe_count(survey->arena, w.left_out, "function"));
 }

@@ -6,7 +6,7 @@
 #include "report/entry_text.h"
 #include "report/markup.h"
 
-enum { CAUSES_SHOWN = 200, GROUPS_SHOWN = 30, GROUPS_OPEN = 3, ROWS_SHOWN = 25 };
+enum { CAUSES_SHOWN = 200, GROUPS_SHOWN = 30, ROWS_OPEN = 8, ROWS_SHOWN = 25 };
 
 static void add_place(Buffer *out, Arena *arena, Loc loc)
 {
@@ -33,8 +33,11 @@ static void add_entry_row(Buffer *out, Arena *arena, const Entry *entry)
     if (entry->flip == NULL)
         markup_format(out, "<td><code>%s</code> is %s: %s", entry_subject(arena, entry),
                       describe_outcome(entry->site->final->outcome), entry_reason(arena, entry));
+    else
+        markup_format(out, "<td><code class=note>%s</code>", entry_excerpt(arena, entry));
     markup_format(out, "<td class=number>%s<td class=links><a href='#site/%p'>why</a>",
-                  is_known(entry_count(entry)) ? describe_count(arena, entry_count(entry), "time") : "",
+                  is_known(entry_count(entry)) ? describe_count(arena, entry_count(entry), "time")
+                                               : "",
                   entry_id(entry));
     if (function_stages(entry->caller)->count > 0)
         markup_format(out, " <a href='#ir/%p'>IR</a>", entry->caller->name->text);
@@ -52,10 +55,11 @@ static void add_entries(Buffer *out, Arena *arena, Entries entries)
 static void add_group(Buffer *out, Survey *survey, const FlipGroup *group, bool is_open)
 {
     markup_format(out, "<details class='group %s'%s><summary><%s>%s</%s>%s %s</summary>",
-                  effect_key(group->effect), is_open ? " open" : "", group->is_consequence ? "span" : "b",
-                  group->headline, group->is_consequence ? "span" : "b",
-                  group->is_consequence ? ", since" : ":", group->because);
-    const Steps *steps = &group->flips.items[0]->steps;
+                  effect_key(group->effect), is_open ? " open" : "",
+                  group->is_consequence ? "span" : "b", group->headline,
+                  group->is_consequence ? "span" : "b", group->is_consequence ? ", since" : ":",
+                  group->because);
+    const Steps *steps = &group->leader->steps;
     if (steps->count > 1 && !group->is_consequence) {
         buffer_add_text(out, "<ol class=chain>");
         for (uint32_t i = 0; i < steps->count; i++) {
@@ -71,14 +75,17 @@ static void add_group(Buffer *out, Survey *survey, const FlipGroup *group, bool 
 static void add_cause(Buffer *out, Survey *survey, const Cause *cause, uint32_t rank)
 {
     Arena *arena = survey->arena;
-    markup_format(out, "<article class='cause %s' data-cause='%s'><h3><a href='#cause/%p'>%u. <code>%s</code> %s</a> ",
-                  effect_key(cause->effect), cause->name->text, cause->name->text, rank, cause->name->text,
-                  cause->event);
+    markup_format(out,
+                  "<article class='cause %s' data-cause='%s'><h3><a href='#cause/%p'>%u. "
+                  "<code>%s</code> %s</a> ",
+                  effect_key(cause->effect), cause->name->text, cause->name->text, rank,
+                  cause->name->text, cause->event);
     add_place(out, arena, cause->loc);
-    markup_format(out, "<span class=cost>%s</span></h3><div class=effects>", cause_cost(survey->build->analyzer, cause));
+    markup_format(out, "<span class=cost>%s</span></h3><div class=effects>",
+                  cause_cost(survey->build->analyzer, cause));
     for (uint32_t i = 0; i < cause->groups.count && i < GROUPS_SHOWN; i++) {
         const FlipGroup *group = cause->groups.items[i];
-        add_group(out, survey, group, i < GROUPS_OPEN && !group->is_consequence);
+        add_group(out, survey, group, i == 0 && group->flips.count <= ROWS_OPEN);
     }
     add_rest(out, arena, cause->groups.count, GROUPS_SHOWN, "more effect");
     buffer_add_text(out, "</div>");
@@ -123,16 +130,19 @@ static void add_largest_functions(Buffer *out, Survey *survey)
         const Function *function = functions.items[i];
         buffer_add_text(out, "<tr><td>");
         add_place(out, arena, function_place(function));
-        markup_format(out, "<td><a href='#function/%p'><code>%s</code></a><td class=number>%s<td class=number>%s",
-                      function->name->text, function->name->text, describe_figure(arena, function->size),
-                      describe_figure(arena, function->bytes));
+        markup_format(
+            out,
+            "<td><a href='#function/%p'><code>%s</code></a><td class=number>%s<td class=number>%s",
+            function->name->text, function->name->text, describe_figure(arena, function->size),
+            describe_figure(arena, function->bytes));
     }
     buffer_add_text(out, "</table>");
 }
 
 void html_summary(Buffer *out, Survey *survey)
 {
-    markup_format(out, "<h1>%s</h1><p class=totals>%s</p>\n", survey_verdict(survey), survey_totals(survey));
+    markup_format(out, "<h1>%s</h1><p class=totals>%s</p>\n", survey_verdict(survey),
+                  survey_totals(survey));
     if (survey->diff != NULL) {
         add_causes(out, survey);
         add_section(out, survey->arena, "Close to flipping", survey_near_flips(survey));

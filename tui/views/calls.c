@@ -7,7 +7,7 @@
 #include "tui/views/marks.h"
 #include "tui/views/outline.h"
 
-enum { PLACE_WIDTH = 16, OUTCOME_WIDTH = 22, WIDEST_TREE = 70, DEPTH_UNFOLDED = 4 };
+enum { PLACE_WIDTH = 16, OUTCOME_WIDTH = 22, WIDEST_TREE = 56, DEPTH_UNFOLDED = 4 };
 
 /* The item of each is the CallNode that it leads to, or NULL. */
 typedef enum { ROLE_CALLEES, ROLE_CALLERS, ROLE_CALLEE, ROLE_CALLER } Role;
@@ -27,14 +27,17 @@ static bool is_inlined(const Entry *entry)
 
 static bool belongs_in_tree(const Entry *entry)
 {
-    return entry->flip != NULL || (entry->site->kind != SITE_ALLOC && !entry->site->final->eliminated);
+    return entry->flip != NULL ||
+           (entry->site->kind != SITE_ALLOC && !entry->site->final->eliminated);
 }
 
 /* What was inlined within the callee is not recorded again in its callers. */
 static Entries callees_of(View *view, const Entry *call, const CallNode *callee)
 {
     Entries found = { 0 };
-    Entries own = callee && callee->function ? survey_brought_by(view->survey, callee->function, NULL) : found;
+    Entries own = callee && callee->function
+                      ? survey_brought_by(view->survey, callee->function, NULL)
+                      : found;
     Entries brought = call ? survey_brought_by(view->survey, call->caller, call->site) : found;
     for (uint32_t i = 0; i < own.count; i++)
         if (belongs_in_tree(own.items[i]) && (!is_inlined(call) || is_inlined(own.items[i])))
@@ -53,7 +56,9 @@ static void add_callees(Outline *outline, Branch *parent)
         const Entry *entry = entries.items[i];
         const CallNode *node = call_graph_callee(view->graph, entry);
         bool has_more = node && !is_cycle(parent, node) && callees_of(view, entry, node).count > 0;
-        Branch *branch = outline_add(outline, parent, (Branch){ ROLE_CALLEE, node, subject_of_entry(entry), .can_unfold = has_more });
+        Branch *branch = outline_add(
+            outline, parent,
+            (Branch){ ROLE_CALLEE, node, subject_of_entry(entry), .can_unfold = has_more });
         if (is_inlined(entry) && branch->depth < DEPTH_UNFOLDED)
             outline_unfold(outline, branch);
     }
@@ -76,15 +81,17 @@ static void add_callers(Outline *outline, Branch *parent)
             const Entry *entry = entries->items[j];
             const CallNode *node = call_graph_node(outline->view.graph, entry->caller);
             if (entry->site->kind == SITE_CALL)
-                outline_add(outline, parent, (Branch){ ROLE_CALLER, node, subject_of_entry(entry),
-                                                       .can_unfold = has_callers(node) && !is_cycle(parent, node) });
+                outline_add(outline, parent,
+                            (Branch){ ROLE_CALLER, node, subject_of_entry(entry),
+                                      .can_unfold = has_callers(node) && !is_cycle(parent, node) });
         }
     }
 }
 
 static void fill(Outline *outline, Branch *branch)
 {
-    (branch->role == ROLE_CALLEES || branch->role == ROLE_CALLEE ? add_callees : add_callers)(outline, branch);
+    (branch->role == ROLE_CALLEES || branch->role == ROLE_CALLEE ? add_callees
+                                                                 : add_callers)(outline, branch);
 }
 
 static const char *open_calls(View *view)
@@ -98,7 +105,8 @@ static const char *open_calls(View *view)
     view->title = node->name->text;
     for (Role role = ROLE_CALLEES; role <= ROLE_CALLERS; role++)
         outline_unfold(outline, outline_add(outline, &outline->root,
-                                            (Branch){ role, node, subject_of_function(function), .can_unfold = true }));
+                                            (Branch){ role, node, subject_of_function(function),
+                                                      .can_unfold = true }));
     outline_list(outline, NULL);
     for (uint32_t row = view->row_count; row-- > 0 && view->subject.entry != NULL;)
         if (outline_row(view, row)->subject.entry == view->subject.entry)
@@ -111,7 +119,8 @@ static const char *name_in(const Branch *branch, Arena *arena)
     const Entry *entry = branch->subject.entry;
     if (branch->role == ROLE_CALLER)
         return entry->caller->name->text;
-    return entry->site->kind == SITE_LOOP ? describe_site(arena, entry->site) : entry_subject(arena, entry);
+    return entry->site->kind == SITE_LOOP ? describe_site(arena, entry->site)
+                                          : entry_subject(arena, entry);
 }
 
 /* An upright runs down beside the body of each inlined call. */
@@ -131,24 +140,31 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
     const Entry *entry = branch->subject.entry;
     if (entry == NULL) {
         outline_draw_handle(branch, pen);
-        pen_format(pen, STYLE_STRONG, "%s %s%s", view->title, branch->role == ROLE_CALLEES ? "calls" : "is called by",
+        pen_format(pen, STYLE_STRONG, "%s %s%s", view->title,
+                   branch->role == ROLE_CALLEES ? "calls" : "is called by",
                    branch->children.count > 0 ? "" : " nothing that the logs show");
         return;
     }
-    Pen tree = pen_field(pen, fmin(fmax((double)pen_room(pen) - PLACE_WIDTH - OUTCOME_WIDTH - 2, 0), WIDEST_TREE));
+    Pen tree = pen_field(
+        pen, fmin(fmax((double)pen_room(pen) - PLACE_WIDTH - OUTCOME_WIDTH - 2, 0), WIDEST_TREE));
     draw_guides(branch, &tree);
     outline_draw_handle(branch, &tree);
     draw_verdict(&tree, entry);
-    pen_format(&tree, entry->flip ? entry_style(entry) : STYLE_PLAIN, " %s", name_in(branch, pen->arena));
+    pen_space(&tree, 1);
+    draw_name(&tree, entry->flip ? entry_style(entry) : STYLE_PLAIN, name_in(branch, pen->arena));
     if (entry->site->kind == SITE_LOOP || is_cycle(branch->parent, branch->item)) {
         pen_space(&tree, 1);
         pen_sign(&tree, STYLE_STRONG, SIGN_CYCLE);
     }
     Pen outcome = pen_field(pen, OUTCOME_WIDTH);
     draw_outcome(&outcome, entry);
-    pen_left(pen, PLACE_WIDTH, STYLE_PLACE, describe_loc(pen->arena, entry->site->loc));
+    Pen place = pen_field(pen, PLACE_WIDTH);
+    draw_place(&place, entry->site->loc);
+    if (pen_room(pen) < PLACE_WIDTH)
+        return;
     if (is_known(entry_count(entry)))
-        pen_format(pen, STYLE_PLAIN, "%s; ", describe_count(pen->arena, entry_count(entry), "time"));
+        pen_format(pen, STYLE_PLAIN, "%s; ",
+                   describe_count(pen->arena, entry_count(entry), "time"));
     pen_text(pen, STYLE_FAINT, entry_reason(pen->arena, entry));
 }
 
@@ -190,7 +206,8 @@ const ViewOps calls_view = {
     .name = "Calls",
     .size = sizeof(Outline),
     .deeper = &decisions_view,
-    .hints = { REQUEST_OPEN, REQUEST_TOGGLE, REQUEST_CALLS, REQUEST_EXPORT, REQUEST_WHY, REQUEST_SOURCE, REQUEST_IR, REQUEST_SEARCH },
+    .hints = { REQUEST_OPEN, REQUEST_TOGGLE, REQUEST_CALLS, REQUEST_EXPORT, REQUEST_WHY,
+               REQUEST_SOURCE, REQUEST_IR, REQUEST_SEARCH },
     .pane = PANE_FOOTER,
     .open = open_calls,
     .handle = handle,

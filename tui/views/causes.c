@@ -30,10 +30,11 @@ static void add_site(Outline *outline, Branch *parent, const Entry *entry)
 static void fill_group(Outline *outline, Branch *branch)
 {
     const FlipGroup *group = branch->item;
-    const Steps *steps = &group->flips.items[0]->steps;
+    const Steps *steps = &group->leader->steps;
     for (uint32_t i = 0; i < steps->count && steps->count > 1 && !group->is_consequence; i++) {
         const Step *step = &steps->items[i];
-        Subject subject = { .cause = branch->subject.cause, .loc = step->loc,
+        Subject subject = { .cause = branch->subject.cause,
+                            .loc = step->loc,
                             .function = function_named(&outline->view, step->function) };
         outline_add(outline, branch, (Branch){ ROLE_STEP, step->text, .subject = subject });
     }
@@ -48,7 +49,7 @@ static void fill(Outline *outline, Branch *branch)
         fill_group(outline, branch);
     for (uint32_t i = 0; branch->role == ROLE_CAUSE && i < cause->groups.count; i++) {
         const FlipGroup *group = cause->groups.items[i];
-        Subject subject = subject_of_entry(survey_entry(outline->view.survey, group->flips.items[0]->site));
+        Subject subject = subject_of_entry(survey_entry(outline->view.survey, group->leader->site));
         subject.cause = cause;
         outline_add(outline, branch, (Branch){ ROLE_GROUP, group, subject, .can_unfold = true });
     }
@@ -56,9 +57,12 @@ static void fill(Outline *outline, Branch *branch)
 
 static void add_cause(Outline *outline, const Cause *cause, bool is_unfolded)
 {
-    Subject subject = { .cause = cause, .function = function_named(&outline->view, cause->name), .loc = cause->loc };
+    Subject subject = { .cause = cause,
+                        .function = function_named(&outline->view, cause->name),
+                        .loc = cause->loc };
     const char *cost = cause_cost(outline->view.survey->build->analyzer, cause);
-    Branch *branch = outline_add(outline, &outline->root, (Branch){ ROLE_CAUSE, cost, subject, .can_unfold = true });
+    Branch *branch = outline_add(outline, &outline->root,
+                                 (Branch){ ROLE_CAUSE, cost, subject, .can_unfold = true });
     if (is_unfolded)
         outline_unfold(outline, branch);
 }
@@ -67,8 +71,9 @@ static Branch *add_section(Outline *outline, const char *title, uint32_t count)
 {
     const char *text = arena_format(&outline->view.arena, "%s (%u)", title, count);
     bool is_all_there_is = outline->view.survey->flips.count == 0;
-    return outline_add(outline, &outline->root,
-                       (Branch){ ROLE_SECTION, text, .can_unfold = true, .is_unfolded = is_all_there_is });
+    return outline_add(
+        outline, &outline->root,
+        (Branch){ ROLE_SECTION, text, .can_unfold = true, .is_unfolded = is_all_there_is });
 }
 
 static void add_site_section(Outline *outline, const char *title, Entries entries)
@@ -80,12 +85,16 @@ static void add_site_section(Outline *outline, const char *title, Entries entrie
 
 static void add_edits(Outline *outline, const Diff *diff)
 {
-    Branch *section = diff->edits.count > 0 ? add_section(outline, "Edited definitions", diff->edits.count) : NULL;
+    Branch *section = diff->edits.count > 0
+                          ? add_section(outline, "Edited definitions", diff->edits.count)
+                          : NULL;
     for (uint32_t i = 0; i < diff->edits.count; i++) {
         const Edit *edit = &diff->edits.items[i];
         const Definition *definition = edit->after ? edit->after : edit->before;
         const char *text = arena_format(&outline->view.arena, "%s%s", definition->name->text,
-                                        !edit->before ? " (added)" : !edit->after ? " (removed)" : "");
+                                        !edit->before  ? " (added)"
+                                        : !edit->after ? " (removed)"
+                                                       : "");
         Subject subject = { .function = function_named(&outline->view, definition->name),
                             .loc = edit->after ? definition->loc : (Loc){ 0 } };
         outline_add(outline, section, (Branch){ ROLE_EDIT, text, .subject = subject });
@@ -147,6 +156,8 @@ static void draw_site(const Entry *entry, Pen *pen)
         draw_outcome(pen, entry);
     }
     draw_chain(pen, entry);
+    if (entry->flip != NULL)
+        pen_format(pen, STYLE_FAINT, "  %s", entry_excerpt(pen->arena, entry));
 }
 
 static void draw_row(const View *view, uint32_t row, Pen *pen)
@@ -162,8 +173,10 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
         return;
     case ROLE_GROUP:
         draw_effect(pen, group->effect);
-        pen_format(pen, group->is_consequence ? STYLE_PLAIN : style_of_effect(group->effect), " %s", group->headline);
-        pen_format(pen, STYLE_FAINT, "%s %s", group->is_consequence ? ", since" : ":", group->because);
+        pen_format(pen, group->is_consequence ? STYLE_PLAIN : style_of_effect(group->effect), " %s",
+                   group->headline);
+        pen_format(pen, STYLE_FAINT, "%s %s", group->is_consequence ? ", since" : ":",
+                   group->because);
         return;
     case ROLE_STEP:
         pen_sign(pen, STYLE_FAINT, SIGN_BECAUSE);
@@ -184,7 +197,7 @@ static void describe_edit(Terminal *pane, const Cause *cause)
     Arena arena = { 0 };
     IrDiff edit = versions_of_edit(&arena, cause);
     for (uint32_t i = 0; i < edit.hunks.count; i++) {
-        UnifiedLines lines = versions_unify(&arena, &edit, edit.hunks.items[i]);
+        UnifiedLines lines = ir_unify(&arena, &edit, edit.hunks.items[i]);
         terminal_newline(pane);
         for (uint32_t j = 0; j < lines.count; j++) {
             char sign = lines.items[j].sign;
@@ -211,7 +224,9 @@ static void describe(const View *view, uint32_t row, Terminal *pane)
         if (cause->loc.file != NULL)
             terminal_format(pane, STYLE_PLACE, "  %s", describe_loc(arena, cause->loc));
         terminal_newline(pane);
-        terminal_line(pane, STYLE_PLAIN, 0, group->role == ROLE_GROUP ? group_sentence(arena, group->item) : cause->summary);
+        terminal_line(pane, STYLE_PLAIN, 0,
+                      group->role == ROLE_GROUP ? group_sentence(arena, group->item)
+                                                : cause->summary);
         describe_edit(pane, cause);
     } else {
         terminal_line(pane, STYLE_PLAIN, 0, survey_totals(view->survey));
@@ -227,7 +242,8 @@ static bool matches(const View *view, uint32_t row, const char *text)
         return text_contains(((const FlipGroup *)branch->item)->headline, text);
     const Cause *cause = branch->subject.cause;
     if (branch->role == ROLE_CAUSE)
-        return text_contains(cause->name->text, text) || (!branch->is_unfolded && text_contains(cause->summary, text));
+        return text_contains(cause->name->text, text) ||
+               (!branch->is_unfolded && text_contains(cause->summary, text));
     return text_contains(branch->item, text);
 }
 
@@ -240,7 +256,8 @@ const ViewOps causes_view = {
     .name = "Causes",
     .size = sizeof(Outline),
     .deeper = &decisions_view,
-    .hints = { REQUEST_OPEN, REQUEST_TOGGLE, REQUEST_SOURCE, REQUEST_IR, REQUEST_CALLS, REQUEST_FUNCTIONS, REQUEST_ALL_DECISIONS, REQUEST_SEARCH },
+    .hints = { REQUEST_OPEN, REQUEST_TOGGLE, REQUEST_SOURCE, REQUEST_IR, REQUEST_CALLS,
+               REQUEST_FUNCTIONS, REQUEST_ALL_DECISIONS, REQUEST_SEARCH },
     .pane = PANE_STORY,
     .open = open_causes,
     .handle = handle,

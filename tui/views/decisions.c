@@ -6,11 +6,16 @@
 #include "report/entry_text.h"
 #include "tui/views/marks.h"
 
-#include <string.h>
-
-enum { OUTCOME_WIDTH = 12, FIGURE_WIDTH = 5, GAUGE_WIDTH = 11, COUNT_WIDTH = 13, DEEPEST_INDENT = 4 };
+enum {
+    OUTCOME_WIDTH = 12,
+    COST_WIDTH = 5,
+    BENEFIT_WIDTH = 7,
+    GAUGE_WIDTH = 11,
+    COUNT_WIDTH = 11,
+    DEEPEST_INDENT = 4
+};
 /* The room at which the callers get a column. */
-enum { ROOM_FOR_CALLERS = 50 };
+enum { ROOM_FOR_CALLERS = 36, WIDEST_PLACE = 18 };
 
 typedef enum { SHOWN_ALL, SHOWN_MISSED, SHOWN_TAKEN, SHOWN_FLIPPED } Shown;
 
@@ -53,13 +58,16 @@ static void refresh(View *view)
     own->rows.count = 0;
     for (uint32_t i = 0; i < own->all.count; i++) {
         const Entry *entry = own->all.items[i];
-        if (is_shown(entry, options->shown) && (*options->filter == '\0' || entry_matches(entry, options->filter)))
+        if (is_shown(entry, options->shown) &&
+            (*options->filter == '\0' || entry_matches(entry, options->filter)))
             vec_push(&view->arena, &own->rows, entry);
     }
     entries_sort(&own->rows, options->order);
     view->row_count = own->rows.count;
-    view->state = options->order + options->shown == 0 ? NULL
-                  : arena_format(&view->arena, "%sby %s", shown[options->shown], orders[options->order]);
+    view->state =
+        options->order + options->shown == 0
+            ? NULL
+            : arena_format(&view->arena, "%sby %s", shown[options->shown], orders[options->order]);
 }
 
 static void choose_entries(DecisionsView *own)
@@ -78,7 +86,8 @@ static void choose_entries(DecisionsView *own)
         view->title = subject->function->name->text;
     } else {
         own->all = view->survey->entries;
-        view->options.order = view->survey->build->has_profile ? ENTRIES_BY_COUNT : ENTRIES_BY_GIVEN;
+        view->options.order =
+            view->survey->build->has_profile ? ENTRIES_BY_COUNT : ENTRIES_BY_GIVEN;
     }
 }
 
@@ -87,7 +96,8 @@ static const char *open_decisions(View *view)
     DecisionsView *own = (DecisionsView *)view;
     choose_entries(own);
     if (own->all.count == 0)
-        return view->subject.is_line ? "No decision was taken on this line." : "No decision was taken there.";
+        return view->subject.is_line ? "No decision was taken on this line."
+                                     : "No decision was taken there.";
     view->empty = "No decision matches.";
     refresh(view);
     for (uint32_t row = 0; row < view->row_count; row++)
@@ -114,11 +124,12 @@ typedef struct {
 static Widths widths_of(const View *view, const Pen *pen)
 {
     Widths widths = { .count = view->survey->build->has_profile ? COUNT_WIDTH : 0 };
-    uint32_t fixed = OUTCOME_WIDTH + 2 * FIGURE_WIDTH + GAUGE_WIDTH + widths.count + (widths.count > 0) + 5;
+    uint32_t fixed = OUTCOME_WIDTH + COST_WIDTH + BENEFIT_WIDTH + GAUGE_WIDTH + widths.count +
+                     (widths.count > 0) + 5;
     uint32_t room = pen_room(pen) > fixed ? pen_room(pen) - fixed : 0;
     bool has_callers = room >= ROOM_FOR_CALLERS && !((const DecisionsView *)view)->is_one_function;
-    widths.place = room / (has_callers ? 4 : 3) + 1;
-    widths.caller = has_callers ? room / 3 : 0;
+    widths.place = fmin(room / 3 + 1, WIDEST_PLACE);
+    widths.caller = has_callers ? (room - widths.place) / 2 - 1 : 0;
     widths.site = room - fmin(room, widths.place + widths.caller + has_callers);
     return widths;
 }
@@ -132,16 +143,9 @@ static void draw_heading(const View *view, Pen *pen)
     pen_left(pen, widths.site, STYLE_STRONG, "Site");
     pen_left(pen, OUTCOME_WIDTH, STYLE_STRONG, "Outcome");
     pen_right(pen, widths.count, STYLE_STRONG, "Executions");
-    pen_right(pen, FIGURE_WIDTH, STYLE_STRONG, "Size");
-    pen_right(pen, FIGURE_WIDTH, STYLE_STRONG, "Gain");
+    pen_right(pen, COST_WIDTH, STYLE_STRONG, "Size");
+    pen_right(pen, BENEFIT_WIDTH, STYLE_STRONG, "Benefit");
     pen_left(pen, GAUGE_WIDTH, STYLE_STRONG, "   Limit");
-}
-
-/* A narrow column shows the end of a path. */
-static const char *short_place(Arena *arena, Loc loc, uint32_t width)
-{
-    const char *place = describe_loc(arena, loc), *slash = strrchr(place, '/');
-    return slash && strlen(place) > width ? slash + 1 : place;
 }
 
 static void draw_row(const View *view, uint32_t row, Pen *pen)
@@ -152,19 +156,21 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
     draw_verdict(pen, entry);
     pen_space(pen, 1);
     Widths widths = widths_of(view, pen);
-    pen_left(pen, widths.place, STYLE_PLACE, short_place(arena, entry->place, widths.place));
-    pen_left(pen, widths.caller, STYLE_PLAIN, entry->caller->name->text);
+    Pen place = pen_field(pen, widths.place), caller = pen_field(pen, widths.caller);
+    draw_place(&place, entry->place);
+    draw_name(&caller, STYLE_PLAIN, entry->caller->name->text);
     Pen site = pen_field(pen, widths.site);
-    bool is_in_source_order = view->state == NULL && *view->options.filter == '\0' && !view->subject.cause && !view->subject.is_line;
+    bool is_in_source_order = view->state == NULL && *view->options.filter == '\0' &&
+                              !view->subject.cause && !view->subject.is_line;
     pen_space(&site, is_in_source_order ? fmin(entry->site->depth, DEEPEST_INDENT) : 0);
-    pen_text(&site, STYLE_PLAIN, entry_subject(arena, entry));
+    draw_name(&site, STYLE_PLAIN, entry_subject(arena, entry));
     pen_left(pen, OUTCOME_WIDTH, entry_style(entry), describe_outcome(final->outcome));
     pen_right(pen, widths.count, STYLE_PLAIN, describe_figure(arena, entry_count(entry)));
     if (entry->site->kind != SITE_CALL)
         return;
     Balance balance = balance_of(final);
-    pen_right(pen, FIGURE_WIDTH, STYLE_PLAIN, describe_figure(arena, round(balance.cost)));
-    pen_right(pen, FIGURE_WIDTH, STYLE_PLAIN, describe_figure(arena, round(balance.benefit)));
+    pen_right(pen, COST_WIDTH, STYLE_PLAIN, describe_figure(arena, round(balance.cost)));
+    pen_right(pen, BENEFIT_WIDTH, STYLE_PLAIN, describe_figure(arena, round(balance.benefit)));
     Pen gauge = pen_field(pen, GAUGE_WIDTH);
     draw_gauge(&gauge, balance);
 }
@@ -193,7 +199,8 @@ const ViewOps decisions_view = {
     .name = "Decisions",
     .size = sizeof(DecisionsView),
     .deeper = &ir_view,
-    .hints = { REQUEST_OPEN, REQUEST_WHY, REQUEST_SOURCE, REQUEST_ORDER, REQUEST_FILTER, REQUEST_SHOWN, REQUEST_CALLS, REQUEST_EDIT },
+    .hints = { REQUEST_OPEN, REQUEST_WHY, REQUEST_SOURCE, REQUEST_ORDER, REQUEST_FILTER,
+               REQUEST_SHOWN, REQUEST_CALLS, REQUEST_EDIT },
     .pane = PANE_STORY,
     .is_list = true,
     .open = open_decisions,

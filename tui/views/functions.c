@@ -4,7 +4,7 @@
 #include "analyzer/describe.h"
 #include "tui/views/marks.h"
 
-enum { FIGURE_WIDTH = 8, COUNT_WIDTH = 13, CHANGE_WIDTH = 7, WIDEST_NAME = 60 };
+enum { FIGURE_WIDTH = 7, COUNT_WIDTH = 11, CHANGE_WIDTH = 6, WIDEST_NAME = 60 };
 #define NAME_SHARE 0.6
 
 typedef struct {
@@ -16,8 +16,10 @@ typedef struct {
 static const struct {
     Order order;
     const char *name;
-} orders[] = { { ORDER_SIZE, "size" }, { ORDER_BYTES, "bytes" },  { ORDER_MISSED, "missed benefit" },
-               { ORDER_NAME, "name" }, { ORDER_SOURCE, "place" }, { ORDER_COUNT, "executions" } };
+} orders[] = {
+    { ORDER_SIZE, "size" }, { ORDER_BYTES, "bytes" },  { ORDER_MISSED, "missed benefit" },
+    { ORDER_NAME, "name" }, { ORDER_SOURCE, "place" }, { ORDER_COUNT, "executions" }
+};
 
 static Function *function_at(const View *view, uint32_t row)
 {
@@ -62,28 +64,34 @@ static bool handle(View *view, Request request)
     return true;
 }
 
-enum { NAME, SIZE, CHANGE, BYTES, MISSED, COUNT, PLACE, COLUMN_COUNT };
+enum { SIZE, CHANGE, BYTES, MISSED, COUNT, FIGURE_COUNT };
 
-static void draw_columns(const View *view, Pen *pen, Style style, const char *const *texts)
+/* Returns the field of the name, and leaves the pen at that of the place. */
+static Pen draw_figures(const View *view, Pen *pen, Style style, const char *const *texts)
 {
-    uint32_t widths[COLUMN_COUNT] = { [SIZE] = FIGURE_WIDTH, [CHANGE] = view->survey->diff ? CHANGE_WIDTH : 0,
-                                      [BYTES] = FIGURE_WIDTH, [MISSED] = FIGURE_WIDTH,
-                                      [COUNT] = view->survey->build->has_profile ? COUNT_WIDTH : 0 };
-    uint32_t room = pen_room(pen);
-    for (int column = SIZE; column <= COUNT; column++)
-        room -= room > widths[column] && widths[column] > 0 ? widths[column] + 1 : 0;
-    pen_left(pen, (uint32_t)fmin(room * NAME_SHARE, WIDEST_NAME), style, texts[NAME]);
-    for (int column = SIZE; column <= COUNT; column++)
+    uint32_t widths[FIGURE_COUNT] = { [SIZE] = FIGURE_WIDTH,
+                                      [CHANGE] = view->survey->diff ? CHANGE_WIDTH : 0,
+                                      [BYTES] = FIGURE_WIDTH,
+                                      [MISSED] = FIGURE_WIDTH,
+                                      [COUNT] =
+                                          view->survey->build->has_profile ? COUNT_WIDTH : 0 };
+    double room = pen_room(pen);
+    for (int column = 0; column < FIGURE_COUNT; column++)
+        room -= widths[column] + (widths[column] > 0);
+    Pen name = pen_field(pen, fmin(fmax(room, 0) * NAME_SHARE, WIDEST_NAME));
+    for (int column = 0; column < FIGURE_COUNT; column++)
         pen_right(pen, widths[column], style, texts[column]);
     pen_space(pen, 1);
-    pen_text(pen, style == STYLE_PLAIN ? STYLE_PLACE : style, texts[PLACE]);
+    return name;
 }
 
 static void draw_heading(const View *view, Pen *pen)
 {
-    static const char *const titles[] = { "Function", "Size", "Change", "Bytes", "Missed", "Executions", "Place" };
+    static const char *const titles[] = { "Size", "Change", "Bytes", "Missed", "Executions" };
     pen_space(pen, 2);
-    draw_columns(view, pen, STYLE_STRONG, titles);
+    Pen name = draw_figures(view, pen, STYLE_STRONG, titles);
+    pen_text(&name, STYLE_STRONG, "Function");
+    pen_text(pen, STYLE_STRONG, "Place");
 }
 
 static const char *change_of(const View *view, const Function *function, Arena *arena)
@@ -93,7 +101,9 @@ static const char *change_of(const View *view, const Function *function, Arena *
     const Function *before = diff_function_partner(view->survey->diff, function);
     if (before == NULL)
         return "new";
-    return or_zero(function->size - before->size) != 0 ? describe_change(arena, function->size - before->size) : "";
+    return or_zero(function->size - before->size) != 0
+               ? describe_change(arena, function->size - before->size)
+               : "";
 }
 
 static void draw_row(const View *view, uint32_t row, Pen *pen)
@@ -104,14 +114,16 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
     Pen sign = pen_field(pen, 1);
     if (flip != NULL)
         draw_effect(&sign, flip->effect);
-    const char *texts[] = { [NAME] = arena_format(arena, "%s%s", function->name->text, function->is_wrapper ? " (wrapper)" : ""),
-                            [SIZE] = describe_figure(arena, function->size),
+    const char *texts[] = { [SIZE] = describe_figure(arena, function->size),
                             [CHANGE] = change_of(view, function, arena),
                             [BYTES] = describe_figure(arena, function->bytes),
                             [MISSED] = describe_figure(arena, function_missed_benefit(function)),
-                            [COUNT] = describe_figure(arena, function_executions(function)),
-                            [PLACE] = describe_loc(arena, function_place(function)) };
-    draw_columns(view, pen, STYLE_PLAIN, texts);
+                            [COUNT] = describe_figure(arena, function_executions(function)) };
+    Pen name = draw_figures(view, pen, STYLE_PLAIN, texts);
+    draw_name(&name, STYLE_PLAIN,
+              arena_format(arena, "%s%s", function->name->text,
+                           function->is_wrapper ? " (wrapper)" : ""));
+    draw_place(pen, function_place(function));
 }
 
 static Subject subject_at(const View *view, uint32_t row)
@@ -133,7 +145,8 @@ const ViewOps functions_view = {
     .name = "Functions",
     .size = sizeof(FunctionsView),
     .deeper = &decisions_view,
-    .hints = { REQUEST_OPEN, REQUEST_ORDER, REQUEST_FILTER, REQUEST_CALLS, REQUEST_SOURCE, REQUEST_IR, REQUEST_SEARCH, REQUEST_ALL_DECISIONS },
+    .hints = { REQUEST_OPEN, REQUEST_ORDER, REQUEST_FILTER, REQUEST_CALLS, REQUEST_SOURCE,
+               REQUEST_IR, REQUEST_SEARCH, REQUEST_ALL_DECISIONS },
     .is_list = true,
     .open = open_functions,
     .refresh = refresh,

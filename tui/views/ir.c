@@ -58,12 +58,16 @@ static void compare(IrView *own)
         return;
     own->compared = 1 + options->order * AXIS_COUNT + options->shown;
     arena_release(&view->arena);
-    own->versions = versions_of_stage(view->survey, view->subject.function, options->shown, options->order);
+    own->versions =
+        versions_of_stage(view->survey, view->subject.function, options->shown, options->order);
     own->diff = ir_diff(&view->arena, own->versions.left, own->versions.right, 0);
-    own->unified = versions_unify(&view->arena, &own->diff, (IrHunk){ 0, own->diff.rows.count });
-    const char *changes = own->diff.hunks.count > 0 ? describe_count(&view->arena, own->diff.hunks.count, "hunk") : "no change";
-    view->state = arena_format(&view->arena, "stage %u/%u%s%s", options->order + 1, own->stage_count,
-                               own->versions.is_listing ? "" : ", ", own->versions.is_listing ? "" : changes);
+    own->unified = ir_unify(&view->arena, &own->diff, (IrHunk){ 0, own->diff.rows.count });
+    const char *changes = own->diff.hunks.count > 0
+                              ? describe_count(&view->arena, own->diff.hunks.count, "hunk")
+                              : "no change";
+    view->state =
+        arena_format(&view->arena, "stage %u/%u%s%s", options->order + 1, own->stage_count,
+                     own->versions.is_listing ? "" : ", ", own->versions.is_listing ? "" : changes);
 }
 
 /* A change of layout keeps the cursor on its line. */
@@ -76,7 +80,8 @@ static void refresh(View *view)
     own->is_split = own->diff.hunks.count > 0 && (view->width >= ROOM_FOR_TWO) != own->defies_width;
     view->row_count = own->is_split ? own->diff.rows.count : own->unified.count;
     for (uint32_t row = 0; row < view->row_count && compared == own->compared; row++)
-        if (line_at(view, row).line == selected || (own->is_split && &own->diff.rows.items[row].left == selected))
+        if (line_at(view, row).line == selected ||
+            (own->is_split && &own->diff.rows.items[row].left == selected))
             view_select(view, row);
 }
 
@@ -86,7 +91,8 @@ static void select_first_change(View *view)
     const Symbol *name = view->subject.entry ? entry_function(view->subject.entry) : NULL;
     uint32_t best = 0, best_score = 0;
     for (uint32_t row = 0; row < view->row_count; row++) {
-        uint32_t score = 2 * (line_at(view, row).sign != ' ') + (name && matches(view, row, name->text));
+        uint32_t score =
+            2 * (line_at(view, row).sign != ' ') + (name && matches(view, row, name->text));
         best = score > best_score ? row : best;
         best_score = score > best_score ? score : best_score;
     }
@@ -117,7 +123,9 @@ static bool handle(View *view, Request request)
     else if (request == REQUEST_AXIS)
         view->options.shown++;
     else if (request == REQUEST_NEXT_STAGE || request == REQUEST_PREVIOUS_STAGE)
-        view->options.order = (view->options.order + (request == REQUEST_NEXT_STAGE ? 1 : own->stage_count - 1)) % own->stage_count;
+        view->options.order =
+            (view->options.order + (request == REQUEST_NEXT_STAGE ? 1 : own->stage_count - 1)) %
+            own->stage_count;
     else
         return false;
     refresh(view);
@@ -132,7 +140,9 @@ static void draw_heading(const View *view, Pen *pen)
     Pen left = pen_field(pen, own->is_split ? pen_room(pen) / 2 : 0);
     Bytes origin = view->row_count > 0 ? line_at(view, view->cursor).line->origin : (Bytes){ 0 };
     if (origin.length > 0)
-        pen_trailer(pen, STYLE_PLACE, arena_format(pen->arena, "after inlining %.*s", (int)origin.length, origin.data));
+        pen_trailer(
+            pen, STYLE_PLACE,
+            arena_format(pen->arena, "after inlining %.*s", (int)origin.length, origin.data));
     if (!own->versions.is_listing)
         pen_format(own->is_split ? &left : pen, STYLE_BAD, "- %s  ", own->versions.left_title);
     pen_format(pen, own->versions.is_listing ? STYLE_STRONG : STYLE_GOOD, "%s%s",
@@ -153,7 +163,8 @@ static void draw_line(const View *view, UnifiedLine unified, Pen *pen)
     for (uint32_t i = 0; i < line->changed.count; i++) {
         WordSpan word = line->changed.items[i];
         pen_bytes(&code, style, (Bytes){ line->text.data + done, word.start - done });
-        pen_bytes(&code, unified.sign == '-' ? STYLE_BAD_WORD : STYLE_GOOD_WORD, (Bytes){ line->text.data + word.start, word.length });
+        pen_bytes(&code, unified.sign == '-' ? STYLE_BAD_WORD : STYLE_GOOD_WORD,
+                  (Bytes){ line->text.data + word.start, word.length });
         done = word.start + word.length;
     }
     pen_bytes(&code, style, (Bytes){ line->text.data + done, line->text.length - done });
@@ -177,7 +188,8 @@ const ViewOps ir_view = {
     .name = "IR",
     .size = sizeof(IrView),
     .deeper = &source_view,
-    .hints = { REQUEST_OPEN, REQUEST_NEXT_MARK, REQUEST_NEXT_STAGE, REQUEST_AXIS, REQUEST_LAYOUT, REQUEST_SEARCH, REQUEST_WHY },
+    .hints = { REQUEST_OPEN, REQUEST_NEXT_MARK, REQUEST_NEXT_STAGE, REQUEST_AXIS, REQUEST_LAYOUT,
+               REQUEST_SEARCH, REQUEST_WHY },
     .scrolls_sideways = true,
     .open = open_ir,
     .refresh = refresh,

@@ -4,12 +4,14 @@
 #include "report/entry_text.h"
 #include "report/text.h"
 
+#include <string.h>
+
 Style entry_style(const Entry *entry)
 {
     const Decision *final = entry->site->final;
     if (entry->flip != NULL)
         return style_of_effect(entry->flip->effect);
-    if (final->eliminated)
+    if (final->eliminated || final->outcome == OUTCOME_STATIC)
         return STYLE_FAINT;
     return outcome_is_miss(final->outcome) ? STYLE_WARNING : STYLE_PLAIN;
 }
@@ -18,12 +20,47 @@ bool entry_matches(const Entry *entry, const char *text)
 {
     const Decision *final = entry->site->final;
     const Symbol *names[] = { entry_function(entry), entry->caller->name, entry->place.file,
-                              final->reason, final->pass, final->what };
+                              final->reason,         final->pass,         final->what };
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i] != NULL && bytes_contain((Bytes){ names[i]->text, names[i]->length }, text))
             return true;
     return text_contains(describe_outcome(final->outcome), text) ||
            text_contains(site_kind_key(entry->site->kind), text);
+}
+
+static bool fits(const Pen *pen, const char *text, uint32_t extra)
+{
+    return terminal_measure((Bytes){ text, strlen(text) }) + extra <= pen_room(pen);
+}
+
+/* Modules and namespaces go, the outermost first. */
+void draw_name(Pen *pen, Style style, const char *name)
+{
+    const char *rest = name;
+    while (!fits(pen, rest, rest != name)) {
+        size_t length = strcspn(rest, ".:(< ");
+        if (rest[length] != '.' && rest[length] != ':')
+            break;
+        rest += length + 1 + (rest[length + 1] == ':');
+    }
+    if (rest != name)
+        pen_sign(pen, style, SIGN_CUT);
+    pen_text(pen, style, rest);
+}
+
+void draw_place(Pen *pen, Loc loc)
+{
+    const char *place = describe_loc(pen->arena, loc);
+    if (loc.file == NULL || fits(pen, place, 0)) {
+        pen_text(pen, STYLE_PLACE, place);
+        return;
+    }
+    const char *slash = strrchr(loc.file->text, '/'), *line = strrchr(place, ':');
+    Pen file = *pen;
+    file.end -= fmin(strlen(line), pen_room(pen));
+    pen_text(&file, STYLE_PLACE, slash ? slash + 1 : loc.file->text);
+    pen->column = file.column;
+    pen_text(pen, STYLE_PLACE, line);
 }
 
 void draw_effect(Pen *pen, Effect effect)
@@ -39,7 +76,8 @@ void draw_verdict(Pen *pen, const Entry *entry)
     if (entry->flip != NULL)
         draw_effect(pen, entry->flip->effect);
     else
-        pen_sign(pen, entry_style(entry), outcome_is_miss(entry->site->final->outcome) ? SIGN_MISSED : SIGN_TAKEN);
+        pen_sign(pen, entry_style(entry),
+                 outcome_is_miss(entry->site->final->outcome) ? SIGN_MISSED : SIGN_TAKEN);
 }
 
 void draw_outcome(Pen *pen, const Entry *entry)

@@ -6,6 +6,10 @@
 Style entry_style(const Entry *entry);
 bool entry_matches(const Entry *entry, const char *text);
 
+/* Where room is short these keep the end of a name, and the line of a place. */
+void draw_name(Pen *pen, Style style, const char *name);
+void draw_place(Pen *pen, Loc loc);
+
 void draw_effect(Pen *pen, Effect effect);
 /* The flip's effect, or else whether it was optimised. */
 void draw_verdict(Pen *pen, const Entry *entry);

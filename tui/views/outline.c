@@ -49,7 +49,8 @@ Subject outline_subject_at(const View *view, uint32_t row)
 bool outline_handle(View *view, Request request)
 {
     Outline *outline = (Outline *)view;
-    if (view->row_count == 0 || (request != REQUEST_RIGHT && request != REQUEST_LEFT && request != REQUEST_TOGGLE))
+    if (view->row_count == 0 ||
+        (request != REQUEST_RIGHT && request != REQUEST_LEFT && request != REQUEST_TOGGLE))
         return false;
     Branch *branch = outline_row(view, view->cursor);
     if (request == REQUEST_RIGHT && branch->is_unfolded)

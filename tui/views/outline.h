@@ -5,7 +5,7 @@
 #include "tui/view.h"
 
 typedef struct Branch {
-    int role;         /* these two are the view's own */
+    int role; /* these two are the view's own */
     const void *item;
     Subject subject;
     bool can_unfold, is_unfolded;

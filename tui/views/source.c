@@ -6,7 +6,13 @@
 #include "report/entry_text.h"
 #include "tui/views/marks.h"
 
-enum { NARROWEST_MARGIN = 16, WIDEST_MARGIN = 44, NUMBER_WIDTH = 5, MOST_SIGNS = 4, MOST_DESCRIBED = 50 };
+enum {
+    NARROWEST_MARGIN = 16,
+    WIDEST_MARGIN = 44,
+    NUMBER_WIDTH = 5,
+    MOST_SIGNS = 4,
+    MOST_DESCRIBED = 50
+};
 
 typedef struct {
     View view;
@@ -76,6 +82,13 @@ static const char *open_source(View *view)
     return NULL;
 }
 
+/* A flip says the most, then a miss, and a constant the least. */
+static int interest_of(const Entry *entry)
+{
+    Style style = entry_style(entry);
+    return entry->flip ? 3 : style == STYLE_WARNING ? 2 : style != STYLE_FAINT;
+}
+
 static void draw_margin(Entries entries, Pen *pen, bool names_outcome)
 {
     if (entries.count == 0)
@@ -84,19 +97,21 @@ static void draw_margin(Entries entries, Pen *pen, bool names_outcome)
     Pen signs = pen_field(pen, MOST_SIGNS);
     for (uint32_t i = 0; i < entries.count; i++) {
         draw_verdict(&signs, entries.items[i]);
-        if (entry_style(leader) == STYLE_PLAIN && !leader->flip && entry_style(entries.items[i]) == STYLE_WARNING)
+        if (interest_of(entries.items[i]) > interest_of(leader))
             leader = entries.items[i];
     }
-    const Symbol *what = leader->site->final->what;
-    pen_text(pen, entry_style(leader), what ? what->text : entry_subject(pen->arena, leader));
+    const char *text = entry_subject(pen->arena, leader);
     if (names_outcome)
-        pen_format(pen, entry_style(leader), ": %s", describe_outcome(leader->site->final->outcome));
+        text = arena_format(pen->arena, "%s, %s", text,
+                            describe_outcome(leader->site->final->outcome));
+    draw_name(pen, entry_style(leader), text);
 }
 
 static void draw_row(const View *view, uint32_t row, Pen *pen)
 {
-    uint32_t width = ((const SourceView *)view)->unit ? fmax(NARROWEST_MARGIN, fmin(view->width / 2.0 - 22, WIDEST_MARGIN))
-                                                      : fmax((double)pen_room(pen) - NUMBER_WIDTH - 3, 0);
+    uint32_t width = ((const SourceView *)view)->unit
+                         ? fmax(NARROWEST_MARGIN, fmin(view->width / 2.0 - 22, WIDEST_MARGIN))
+                         : fmax((double)pen_room(pen) - NUMBER_WIDTH - 3, 0);
     Pen margin = pen_field(pen, width);
     draw_margin(noted_at(view, row), &margin, width >= 2 * NARROWEST_MARGIN);
     pen_right(pen, NUMBER_WIDTH, STYLE_FAINT, arena_format(pen->arena, "%u", line_at(view, row)));
@@ -106,17 +121,26 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
     pen_bytes(&code, STYLE_PLAIN, text_at(view, row));
 }
 
+static bool read_alike(const Entry *a, const Entry *b)
+{
+    const Decision *first = a->site->final, *second = b->site->final;
+    return a->caller == b->caller && !a->flip == !b->flip && first->function == second->function &&
+           first->what == second->what && first->reason == second->reason;
+}
+
 static void describe(const View *view, uint32_t row, Terminal *pane)
 {
     Entries entries = noted_at(view, row);
     for (uint32_t i = 0; i < entries.count && i < MOST_DESCRIBED; i++)
-        text_entry_briefly(pane, entries.items[i]);
+        if (i == 0 || !read_alike(entries.items[i - 1], entries.items[i]))
+            text_entry_briefly(pane, entries.items[i]);
 }
 
 static Subject subject_at(const View *view, uint32_t row)
 {
     Entries entries = noted_at(view, row);
-    Subject subject = entries.count > 0 ? subject_of_entry(entries.items[0]) : (Subject){ .function = view->subject.function };
+    Subject subject = entries.count > 0 ? subject_of_entry(entries.items[0])
+                                        : (Subject){ .function = view->subject.function };
     subject.loc = (Loc){ .file = view->subject.loc.file, .line = line_at(view, row) };
     subject.is_line = true;
     return subject;
@@ -138,7 +162,8 @@ const ViewOps source_view = {
     .name = "Source",
     .size = sizeof(SourceView),
     .deeper = &decisions_view,
-    .hints = { REQUEST_OPEN, REQUEST_NEXT_MARK, REQUEST_EDIT, REQUEST_WHY, REQUEST_IR, REQUEST_CALLS, REQUEST_SEARCH },
+    .hints = { REQUEST_OPEN, REQUEST_NEXT_MARK, REQUEST_EDIT, REQUEST_WHY, REQUEST_IR,
+               REQUEST_CALLS, REQUEST_SEARCH },
     .pane = PANE_FOOTER,
     .scrolls_sideways = true,
     .open = open_source,

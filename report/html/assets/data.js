@@ -5,11 +5,34 @@
 /* The order of the fields is that of report/html/data.c. `file` and `line` are the place of the
  * outermost call; `ownFile` and `ownLine` are where the site itself is written. */
 const TEXT_FIELDS = /** @type {const} */ ([
-  "id", "kind", "file", "ownFile", "caller", "subject", "chain", "outcome", "reason", "pass",
-  "verdict", "effect", "before", "cause"]);
+  "id",
+  "kind",
+  "file",
+  "ownFile",
+  "caller",
+  "subject",
+  "chain",
+  "outcome",
+  "reason",
+  "pass",
+  "verdict",
+  "effect",
+  "before",
+  "cause",
+]);
 const FIGURE_FIELDS = /** @type {const} */ ([
-  "line", "ownLine", "isOriginal", "size", "margin", "count", "cost", "benefit", "threshold",
-  "costBefore", "benefitBefore"]);
+  "line",
+  "ownLine",
+  "isOriginal",
+  "size",
+  "margin",
+  "count",
+  "cost",
+  "benefit",
+  "threshold",
+  "costBefore",
+  "benefitBefore",
+]);
 
 /**
  * An absent text is empty, and an absent figure is NaN.
@@ -34,10 +57,13 @@ function control(id) {
 const data = JSON.parse(byId("data").textContent || "");
 
 /** @type {Site[]} */
-const sites = data.sites.map(([texts, figures, story]) => Object.fromEntries([
-  ...TEXT_FIELDS.map((field, i) => [field, data.strings[texts[i]]]),
-  ...FIGURE_FIELDS.map((field, i) => [field, figures[i] === null ? NaN : figures[i]]),
-  ["story", story]]));
+const sites = data.sites.map(([texts, figures, story]) =>
+  Object.fromEntries([
+    ...TEXT_FIELDS.map((field, i) => [field, data.strings[texts[i]]]),
+    ...FIGURE_FIELDS.map((field, i) => [field, figures[i] === null ? NaN : figures[i]]),
+    ["story", story],
+  ]),
+);
 
 /**
  * @param {string} tag an HTML element's name, or "svg:" and an SVG element's
@@ -48,8 +74,7 @@ function element(tag, attributes = {}, ...children) {
   const node = tag.startsWith("svg:")
     ? document.createElementNS("http://www.w3.org/2000/svg", tag.slice("svg:".length))
     : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes))
-    node.setAttribute(name, String(value));
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
   node.append(...children);
   return node;
 }
@@ -60,8 +85,7 @@ function element(tag, attributes = {}, ...children) {
  */
 function fill(parent, children) {
   parent.replaceChildren();
-  for (const child of children)
-    parent.append(child);
+  for (const child of children) parent.append(child);
 }
 
 /** @param {(string | number)[]} parts the route's name and its arguments */
@@ -81,7 +105,7 @@ function showOutcome(site) {
 
 /** @param {Site} site */
 function toneOf(site) {
-  return site.effect || site.verdict;
+  return site.effect || (site.outcome === "static data" ? "routine" : site.verdict);
 }
 
 /**

@@ -17,7 +17,8 @@ const ALL_COLUMNS = [
   { title: "Executions", field: "count", isFigure: true },
 ];
 const columns = ALL_COLUMNS.filter(
-  column => !column.isFigure || sites.some(site => !Number.isNaN(site[column.field])));
+  column => !column.isFigure || sites.some(site => !Number.isNaN(site[column.field])),
+);
 
 /** `order` is a field, after a minus if descending; with none, flips and hot sites lead. */
 const listing = { order: "", rows: sites, drawn: 0, isDrawn: false };
@@ -29,9 +30,11 @@ const listing = { order: "", rows: sites, drawn: 0, isDrawn: false };
  */
 function matcherOf(query) {
   const name = /^"(.*)"$/.exec(query);
-  if (name)
-    return site => site.caller === name[1] || site.subject === name[1];
-  const words = query.toLowerCase().split(/\s+/).filter(word => word);
+  if (name) return site => site.caller === name[1] || site.subject === name[1];
+  const words = query
+    .toLowerCase()
+    .split(/\s+/)
+    .filter(word => word);
   return site => {
     const text = `${site.file}:${site.line} ${TEXT_FIELDS.map(field => site[field]).join(" ")}`;
     return words.every(word => text.toLowerCase().includes(word));
@@ -44,13 +47,14 @@ function matcherOf(query) {
  */
 function comparerOf(order) {
   const column = columns.find(({ field }) => field === order.replace("-", ""));
-  if (!column)
-    return (a, b) => Number(!a.effect) - Number(!b.effect) || b.count - a.count || 0;
+  if (!column) return (a, b) => Number(!a.effect) - Number(!b.effect) || b.count - a.count || 0;
   const sign = order.startsWith("-") ? -1 : 1;
   return (a, b) => {
     const [x, y] = [a[column.field], b[column.field]];
-    return Number(Number.isNaN(x)) - Number(Number.isNaN(y)) ||
-      sign * (Number(x > y) - Number(x < y) || (column.field === "file" ? a.line - b.line : 0));
+    return (
+      Number(Number.isNaN(x)) - Number(Number.isNaN(y)) ||
+      sign * (Number(x > y) - Number(x < y) || (column.field === "file" ? a.line - b.line : 0))
+    );
   };
 }
 
@@ -60,11 +64,17 @@ function comparerOf(order) {
  */
 function cellOf(site, { field, isFigure }) {
   const text = String(site[field]);
-  if (isFigure)
-    return element("td", { class: "number" }, showFigure(Number(site[field])));
+  if (isFigure) return element("td", { class: "number" }, showFigure(Number(site[field])));
   if (field === "file")
-    return element("td", {}, element("a", { class: "place", href: address("site", site.id),
-      "data-site": site.id, "data-stop": "" }, text ? `${text}:${site.line}` : "–"));
+    return element(
+      "td",
+      {},
+      element(
+        "a",
+        { class: "place", href: address("site", site.id), "data-site": site.id, "data-stop": "" },
+        text ? `${text}:${site.line}` : "–",
+      ),
+    );
   if (field === "outcome")
     return element("td", { class: `verdict ${toneOf(site)}` }, showOutcome(site));
   const chain = field === "subject" && site.chain ? ` via ${site.chain}` : "";
@@ -80,19 +90,25 @@ function headingOf({ title, field, isFigure }) {
     listAgain();
     byId("sort-" + field).focus();
   });
-  const sort = listing.order === field ? "ascending"
-    : listing.order === "-" + field ? "descending" : "none";
+  const sort =
+    listing.order === field ? "ascending" : listing.order === "-" + field ? "descending" : "none";
   return element("th", { class: isFigure ? "number" : "", "aria-sort": sort }, button);
 }
 
 function drawMoreRows() {
   const page = listing.rows.slice(listing.drawn, listing.drawn + PAGE_OF_ROWS);
   listing.drawn += page.length;
-  byId("site-table").append(element("tbody", {}, ...page.map(site => {
-    const row = element("tr", {}, ...columns.map(column => cellOf(site, column)));
-    row.addEventListener("click", () => location.assign(address("site", site.id)));
-    return row;
-  })));
+  byId("site-table").append(
+    element(
+      "tbody",
+      {},
+      ...page.map(site => {
+        const row = element("tr", {}, ...columns.map(column => cellOf(site, column)));
+        row.addEventListener("click", () => location.assign(address("site", site.id)));
+        return row;
+      }),
+    ),
+  );
   byId("more").hidden = listing.drawn === listing.rows.length;
 }
 
@@ -104,7 +120,8 @@ function listSites(query = "", shown = "", order = "") {
     .filter(query ? matcherOf(query) : () => true)
     .sort(comparerOf(order));
   Object.assign(listing, { order, rows, drawn: 0, isDrawn: true });
-  byId("tally").textContent = `${showFigure(rows.length)} of ${showFigure(sites.length)} sites` +
+  byId("tally").textContent =
+    `${showFigure(rows.length)} of ${showFigure(sites.length)} sites` +
     (data.total > sites.length ? `; inlay show lists all ${showFigure(data.total)}` : "");
   fill(byId("site-table"), [element("thead", {}, element("tr", {}, ...columns.map(headingOf)))]);
   drawMoreRows();
@@ -119,12 +136,9 @@ function listAgain() {
 
 /** Makes sure that the site has a row, keeping the search if that finds it. */
 function revealSite(/** @type {Site | undefined} */ site) {
-  if (!listing.isDrawn || (site && !listing.rows.includes(site)))
-    listSites();
-  if (site && listing.rows.indexOf(site) >= listing.drawn)
-    listSites(`"${site.caller}"`);
-  while (site && listing.rows.indexOf(site) >= listing.drawn)
-    drawMoreRows();
+  if (!listing.isDrawn || (site && !listing.rows.includes(site))) listSites();
+  if (site && listing.rows.indexOf(site) >= listing.drawn) listSites(`"${site.caller}"`);
+  while (site && listing.rows.indexOf(site) >= listing.drawn) drawMoreRows();
 }
 
 byId("search").addEventListener("input", listAgain);
