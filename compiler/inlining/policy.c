@@ -13,6 +13,7 @@ enum {
     GROWTH_PER_CALL = 20,
     CREDIT_PER_LOOP = 2,
     MAX_LOOPS = 2,
+    MAX_CREDITED_RECURSION = 400,
     /* A copy of code that does not repeat saves only a few calls each time that it runs. */
     STRAIGHT_LINE_PENALTY = 16,
 };
@@ -136,13 +137,30 @@ static bool decide_classic(Case *c)
     return has_body(c) ? accept(c, REASON_CLASSIC_SMALL) : refuse(c, REASON_OPAQUE);
 }
 
+/* How many times the call is taken to run. A call that came with an inlined body was refused
+ * there already: unless an argument has become known, trying harder here only starts a cascade. */
+static double weight_of(const Case *c)
+{
+    const Inliner *inliner = c->inliner;
+    const Code *caller = inliner->builder->code;
+    uint32_t own_depth = caller->via != NULL ? caller->via->depth + 1 : 0;
+    const uint32_t *removed = c->evidence->removed;
+    if (c->evidence->depth > own_depth && removed[SAVING_ALLOCATIONS] +
+                                                  removed[SAVING_INDIRECT_CALLS] +
+                                                  removed[SAVING_POLY_COMPARES] ==
+                                              0)
+        return 1;
+    uint32_t loops = inliner->loop_depth < MAX_LOOPS ? inliner->loop_depth : MAX_LOOPS;
+    /* Each call of a large recursive function runs only a small part of it. */
+    bool recurs = caller->summary.is_recursive && caller->summary.size <= MAX_CREDITED_RECURSION;
+    return 1 + CREDIT_PER_LOOP * loops + recurs;
+}
+
 static bool speculate(Case *c)
 {
     CallEvidence *evidence = c->evidence;
-    const Inliner *inliner = c->inliner;
     trial_run(c->inliner, c->call, c->callee, evidence);
-    uint32_t loops = inliner->loop_depth < MAX_LOOPS ? inliner->loop_depth : MAX_LOOPS;
-    evidence->weight = 1 + CREDIT_PER_LOOP * loops + inliner->builder->code->summary.is_recursive;
+    evidence->weight = weight_of(c);
     evidence->benefit = evidence->weight * cost_benefit(c->policy, evidence->removed);
     return WITHIN(c, evidence->size_after - evidence->benefit, threshold)
                ? accept(c, REASON_BENEFICIAL)

@@ -59,7 +59,13 @@ static bool descends_from(const Code *code, const Group *family)
     return code->maker != NULL;
 }
 
-/* Whether `fact` names a function that a copy of `family` made. Another copy that assumed it
+static bool is_inside(const Symbol *name, const Symbol *outer)
+{
+    return name->length > outer->length && name->text[outer->length] == '.' &&
+           memcmp(name->text, outer->text, outer->length) == 0;
+}
+
+/* Whether `fact` names a function that `family`, or a copy of it, made. A copy that assumed it
  * would make another such function, and so on. */
 static bool is_made_by(Unit *unit, const Fact *fact, const Group *family)
 {
@@ -68,6 +74,11 @@ static bool is_made_by(Unit *unit, const Fact *fact, const Group *family)
         function = atom_function(unit, fact->constant);
     else if (fact != NULL && fact->kind == FACT_CLOSURE)
         function = fact->closure.group->functions[fact->closure.index];
+    for (uint32_t i = 0; function != NULL && i < family->function_count; i++) {
+        const Code *member = family->functions[i];
+        if (member->loop_site != NULL && is_inside(function->name, member->name))
+            return true;
+    }
     return function != NULL && function->maker != NULL && descends_from(function->maker, family);
 }
 
@@ -100,11 +111,9 @@ static Code *code_version(Unit *unit, Code *maker, Code *parent, Group *group, c
 static const Symbol *renamed(Unit *unit, const Renaming *renaming, const Symbol *name)
 {
     for (; renaming != NULL; renaming = renaming->outer) {
-        uint32_t length = renaming->from->length;
-        if (name->length > length && name->text[length] == '.' &&
-            memcmp(name->text, renaming->from->text, length) == 0)
+        if (is_inside(name, renaming->from))
             name = symbol_format(unit->compiler->symbols, "%s%s", renaming->to->text,
-                                 name->text + length);
+                                 name->text + renaming->from->length);
     }
     return name;
 }

@@ -7,6 +7,7 @@
 #include "compiler/inlining/copy.h"
 #include "compiler/inlining/partial.h"
 #include "compiler/inlining/summary.h"
+#include "compiler/simplify/base_case.h"
 #include "compiler/simplify/slots.h"
 #include "compiler/simplify/transforms.h"
 #include "compiler/simplify/worker.h"
@@ -22,6 +23,7 @@ typedef struct {
     Code *code;
     Builder builder;
     Inliner inliner;
+    const BaseCase *base_case; /* in the last rewrite, which decides nothing; else NULL */
 } Simplifier;
 
 static void simplify_code(Unit *unit, Code *code, bool may_be_called);
@@ -33,8 +35,11 @@ static void prepare_callee(Inliner *inliner, Code *callee)
 
 static Atom **write_call(Inliner *inliner, const Copy *copy, const Call *call)
 {
-    (void)copy;
-    return inliner_call(inliner, call);
+    const Simplifier *s = copy->client;
+    if (s->base_case == NULL)
+        return inliner_call(inliner, call);
+    return call->callee == s->code && !call->is_tail ? base_case_guard(inliner, s->base_case, call)
+                                                     : copy_call(inliner, call);
 }
 
 /* What stands for a parameter of which `assumed` holds. */
@@ -72,7 +77,8 @@ static Body *rewrite(Simplifier *s, const Body *source, const Origin *via)
                                     .region = body->region,
                                     .via = via,
                                     .is_own_body = true,
-                                    .write_call = write_call });
+                                    .write_call = write_call,
+                                    .client = s });
     return body;
 }
 
@@ -131,10 +137,24 @@ static void settle(Simplifier *s, const Body *source, const Origin *via)
     }
 }
 
+static bool guard_self_calls(Simplifier *s)
+{
+    BaseCase base_case;
+    if (!base_case_find(s->arena, s->code, &base_case))
+        return false;
+    s->base_case = &base_case;
+    Body *body = rewrite(s, s->code->body, NULL);
+    s->base_case = NULL;
+    body_cleanup(s->unit, s->arena, s->code, body);
+    s->code->body = body;
+    return true;
+}
+
 static void finish(Simplifier *s)
 {
     Code *code = s->code;
-    bool changed = apply(s, remove_bounds_checks, code->body, 1);
+    bool changed = guard_self_calls(s);
+    changed |= apply(s, remove_bounds_checks, code->body, 1);
     changed |= apply(s, hoist_invariants, code->body, 1);
     changed |= apply(s, allocate_on_stack, code->body, 1);
     if (changed)
