@@ -212,9 +212,12 @@ static void trie_collect(const Trie *trie, const TrieNode *node, const MatrixRow
         trie_collect(trie, child, NULL, out);
 }
 
-static bool is_reachable(Search *s, const Trie *trie, TypedPattern *pattern)
+/* `shadows` precede the pattern, as do the trie's rows. */
+static bool is_reachable(Search *s, const Trie *trie, TypedPatterns shadows, TypedPattern *pattern)
 {
     Matrix earlier = { 0 };
+    for (uint32_t i = 0; i < shadows.count; i++)
+        vec_push(s->arena, &earlier, matrix_push(s->arena, shadows.items[i], NULL));
     trie_collect(trie, &trie->root, matrix_push(s->arena, pattern, NULL), &earlier);
     return find_example(s, earlier, pattern);
 }
@@ -223,6 +226,7 @@ typedef struct {
     Search *search;
     Trie *trie;
     bool is_guarded;
+    uint32_t inner_checks;
     VEC(Loc) unused;
 } CaseCheck;
 
@@ -230,6 +234,36 @@ static bool same_place(Loc a, Loc b)
 {
     return a.line == b.line && a.column == b.column && a.end_line == b.end_line &&
            a.end_column == b.end_column;
+}
+
+/* Each costs a search, so a case with more inner alternatives has only these checked. */
+enum { MAX_INNER_CHECKS = 64 };
+
+/* Reports the alternatives within `part` of `whole` that no value reaches. */
+static void check_inner_alternatives(CaseCheck *check, TypedPattern *whole, TypedPattern *part,
+                                     TypedPatterns shadows)
+{
+    Search *s = check->search;
+    const TypedPattern *head = head_strip(part);
+    if (head == NULL)
+        return;
+    if (head->kind != TYPED_PATTERN_OR) {
+        for (uint32_t i = 0; i < head_arity(head); i++)
+            check_inner_alternatives(check, whole, head_argument(head, i), shadows);
+        return;
+    }
+    TypedPattern *sides[] = { head->either.left, head->either.right };
+    if (same_place(sides[0]->loc, sides[1]->loc))
+        return;
+    shadows.capacity = shadows.count;
+    for (size_t i = 0; i < COUNT_OF(sides) && check->inner_checks++ < MAX_INNER_CHECKS; i++) {
+        TypedPattern *narrowed = pattern_replace(s->arena, whole, head, sides[i]);
+        if (is_reachable(s, check->trie, shadows, narrowed))
+            check_inner_alternatives(check, narrowed, sides[i], shadows);
+        else
+            vec_push(s->arena, &check->unused, sides[i]->loc);
+        vec_push(s->arena, &shadows, narrowed);
+    }
 }
 
 /* Returns whether a value reaches one of the outermost alternatives of `pattern`. */
@@ -247,13 +281,15 @@ static bool check_alternatives(CaseCheck *check, TypedPattern *pattern)
             check->unused.count = reported;
     } else {
         ArenaMark mark = arena_mark(s->arena);
-        is_used = is_reachable(s, check->trie, pattern);
+        is_used = is_reachable(s, check->trie, (TypedPatterns){ 0 }, pattern);
         if (is_used && s->asks_types)
             diag_fail(s->typer->diag, pattern->loc,
                       "This match case could not be refuted.\n"
                       "       Here is an example of a value that would reach it: %s",
                       example_text(s));
         arena_rewind(s->arena, mark);
+        if (is_used && diag_warning_enabled(s->typer->diag, 12))
+            check_inner_alternatives(check, pattern, pattern, (TypedPatterns){ 0 });
         if (is_used && !check->is_guarded)
             trie_add(check->trie, pattern);
     }

@@ -114,6 +114,45 @@ TypedPattern *head_argument(const TypedPattern *head, uint32_t index)
     return head->kind == TYPED_PATTERN_LAZY ? head->inner : head->items.items[index];
 }
 
+static void set_argument(Arena *arena, TypedPattern *head, uint32_t index, TypedPattern *argument)
+{
+    if (head->kind == TYPED_PATTERN_VARIANT) {
+        head->variant.argument = argument;
+    } else if (head->kind == TYPED_PATTERN_LAZY) {
+        head->inner = argument;
+    } else if (head->kind == TYPED_PATTERN_RECORD) {
+        TypedPatternField *fields = head->fields.items =
+            arena_copy(arena, head->fields.items, head->fields.count * sizeof *fields);
+        while (fields->label->position != index)
+            fields++;
+        fields->pattern = argument;
+    } else {
+        TypedPatterns *items =
+            head->kind == TYPED_PATTERN_CONSTRUCT ? &head->construct.arguments : &head->items;
+        items->items = arena_copy(arena, items->items, items->count * sizeof *items->items);
+        items->items[index] = argument;
+    }
+}
+
+TypedPattern *pattern_replace(Arena *arena, TypedPattern *whole, const TypedPattern *part,
+                              TypedPattern *replacement)
+{
+    const TypedPattern *head = head_strip(whole);
+    if (head == part)
+        return replacement;
+    for (uint32_t i = 0; head != NULL && head->kind != TYPED_PATTERN_OR && i < head_arity(head);
+         i++) {
+        TypedPattern *argument = head_argument(head, i);
+        TypedPattern *changed = pattern_replace(arena, argument, part, replacement);
+        if (changed != argument) {
+            TypedPattern *copy = arena_copy(arena, head, sizeof *head);
+            set_argument(arena, copy, i, changed);
+            return copy;
+        }
+    }
+    return whole;
+}
+
 static void describe_constant(Buffer *out, const AstConstant *constant)
 {
     static const char *const suffixes[] = { [AST_CONSTANT_INT] = "",

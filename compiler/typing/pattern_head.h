@@ -21,6 +21,11 @@ TypedPattern *head_argument(const TypedPattern *head, uint32_t index);
 /* Whether it forces a lazy value or reads something mutable, so that its moment matters. */
 bool pattern_reads_state(TypedPattern *pattern);
 
+/* `whole` with `replacement` in the place of `part`, which is under no or-pattern. It shares
+ * whatever does not hold `part`. */
+TypedPattern *pattern_replace(Arena *arena, TypedPattern *whole, const TypedPattern *part,
+                              TypedPattern *replacement);
+
 /* As source text, for counter-examples. NULL is a wildcard. */
 void pattern_describe(Buffer *out, TypedPattern *pattern);
 

@@ -18,6 +18,12 @@ let alternative = function
   | A | B _ -> 1 (* warning 12 here *)
   | C _ -> 2
 
+let inner = function
+  | C (A, _) -> 0
+  | C ((A | B _), true) -> 1 (* warning 12 here *)
+  | B (1 | 2 | 1) -> 2 (* warning 12 here *)
+  | _ -> 3
+
 (* These are complete. *)
 let characters = function '\000' .. 'm' -> 0 | 'n' .. '\255' -> 1
 let pairs = function true, _ | _, true -> 0 | false, false -> 1
