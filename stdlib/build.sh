@@ -58,3 +58,10 @@ order=$("$inlayc" -depend -sort stdlib.ml camlinternal*.ml *.mli *.ml | tr ' ' '
 for file in $order; do compile "$file"; done
 "$inlayc" -a "${units[@]}" -o "$library/stdlib.cmxa"
 for unit in "${units[@]}"; do rm "${unit%.cmx}.o"; done
+
+# A project may list these and use nothing of them. If it does use one, inlayc says what to do,
+# which is more than a build tool says of a missing file.
+for name in unix str dynlink; do
+    "$inlayc" -a -o "$library/$name.cmxa"
+    touch "$library/$name.cma"
+done

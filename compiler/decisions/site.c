@@ -2,6 +2,8 @@
 
 #include "compiler/support/hash.h"
 
+#include <inttypes.h>
+
 /* Ids are keys of maps, which reserve zero. */
 static uint64_t id_combine(uint64_t hash, uint64_t word)
 {
@@ -9,12 +11,23 @@ static uint64_t id_combine(uint64_t hash, uint64_t word)
     return id != 0 ? id : 1;
 }
 
+/* Deep nesting would make the total length of names quadratic, so a long prefix keeps its start
+ * and gives up the rest for a hash. */
+static const Symbol *qualified(SymbolTable *symbols, const Symbol *prefix, const Symbol *name)
+{
+    enum { LONGEST = 240, KEPT = 80 };
+    if (prefix->length <= LONGEST)
+        return symbol_format(symbols, "%s.%s", prefix->text, name->text);
+    return symbol_format(symbols, "%.*s(%016" PRIx64 ").%s", KEPT, prefix->text, prefix->hash,
+                         name->text);
+}
+
 Definition *definition_new(SiteTable *table, DefinitionKind kind, const Definition *parent,
                            const Symbol *name, Loc loc, uint64_t hash)
 {
     Compiler *compiler = table->compiler;
     if (parent != NULL)
-        name = symbol_format(compiler->symbols, "%s.%s", parent->name->text, name->text);
+        name = qualified(compiler->symbols, parent->name, name);
 
     /* Whatever can own sites shares one namespace, since sites are named after their owner. */
     bool owns_sites = kind != DEFINITION_TYPE && kind != DEFINITION_INTERFACE;

@@ -5,7 +5,6 @@
 #include "compiler/cps/finish.h"
 #include "compiler/cps/link_info.h"
 #include "compiler/driver/archive.h"
-#include "compiler/support/advice.h"
 #include "compiler/support/file_name.h"
 
 #include <errno.h>
@@ -36,8 +35,7 @@ static const char *find_input(Linker *linker, const char *name)
 {
     const char *path = job_find(linker->job, name);
     if (path == NULL)
-        JOB_FAIL(linker->job, "Cannot find file %s%s", name,
-                 advice_for_missing(file_name_base(name)));
+        JOB_FAIL(linker->job, "Cannot find file %s", name);
     return path;
 }
 

@@ -6,9 +6,7 @@
 
 const char *advice_for_missing(const char *name)
 {
-    static const char *const names[] = { "Unix",     "UnixLabels",   "Str",
-                                         "Thread",   "Dynlink",      "unix.cmxa",
-                                         "str.cmxa", "threads.cmxa", "dynlink.cmxa" };
+    static const char *const names[] = { "Unix", "UnixLabels", "Str", "Thread", "Dynlink" };
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
             return "\nHint: OCaml ships this library precompiled, and Inlay has only the standard "

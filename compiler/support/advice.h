@@ -6,8 +6,8 @@
     "Inlay cannot use precompiled libraries or ppx rewriters. Put a library's sources in the " \
     "workspace, and expand a ppx to source text"
 
-/* A line to append to a message that `name` is missing, if it is a module or an archive that OCaml
- * installs beside its standard library, such as "Unix" or "str.cmxa". Otherwise "". */
+/* A line to append to a message that this module is unbound, if OCaml installs it beside its
+ * standard library, as it does Unix. Otherwise "". */
 const char *advice_for_missing(const char *name);
 
 #endif

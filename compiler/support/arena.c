@@ -31,6 +31,7 @@ static ArenaChunk *take_chunk(Arena *arena, size_t needed)
         size = needed;
     ArenaChunk *chunk = checked_memory(calloc(1, sizeof(ArenaChunk) + size));
     chunk->size = size;
+    ASAN_POISON_MEMORY_REGION(chunk->data, size);
     return chunk;
 }
 
@@ -80,18 +81,26 @@ ArenaMark arena_mark(const Arena *arena)
     return (ArenaMark){ arena->chunk, arena->next };
 }
 
+static void clear(char *start, const char *end)
+{
+    size_t size = (size_t)(end - start);
+    ASAN_UNPOISON_MEMORY_REGION(start, size);
+    memset(start, 0, size);
+    ASAN_POISON_MEMORY_REGION(start, size);
+}
+
 void arena_rewind(Arena *arena, ArenaMark mark)
 {
     while (arena->chunk != mark.chunk) {
         ArenaChunk *chunk = arena->chunk;
-        memset(chunk->data, 0, (size_t)(arena->next - chunk->data));
+        clear(chunk->data, arena->next);
         arena->chunk = chunk->previous;
         chunk->previous = arena->spare;
         arena->spare = chunk;
         arena->next = arena->chunk == NULL ? NULL : arena->chunk->data + arena->chunk->used;
     }
     if (mark.chunk != NULL)
-        memset(mark.next, 0, (size_t)(arena->next - mark.next));
+        clear(mark.next, arena->next);
     arena->next = mark.next;
     arena->end = mark.chunk == NULL ? NULL : mark.chunk->data + mark.chunk->size;
 }

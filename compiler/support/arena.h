@@ -5,6 +5,15 @@
 #define INLAY_ARENA_H
 #include "compiler/support/base.h"
 
+#include <sanitizer/asan_interface.h>
+
+/* Under AddressSanitizer, free space is poisoned and a gap follows each allocation. */
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#define ARENA_GAP 8
+#else
+#define ARENA_GAP 0
+#endif
+
 typedef struct ArenaChunk ArenaChunk;
 
 typedef struct {
@@ -22,11 +31,13 @@ void *arena_alloc_slow(Arena *arena, size_t size);
 
 static inline void *arena_alloc(Arena *arena, size_t size)
 {
-    size = (size + 7) & ~(size_t)7;
-    if (size >= (size_t)(arena->end - arena->next))
-        return arena_alloc_slow(arena, size);
+    size_t taken = (size + ARENA_GAP + 7) & ~(size_t)7;
     void *result = arena->next;
-    arena->next += size;
+    if (taken < (size_t)(arena->end - arena->next))
+        arena->next += taken;
+    else
+        result = arena_alloc_slow(arena, taken);
+    ASAN_UNPOISON_MEMORY_REGION(result, size);
     return result;
 }
 

@@ -118,6 +118,8 @@ void type_link(Typer *typer, Type *from, Type *to)
     TRAIL(typer, from->link);
     from->kind = TYPE_LINK;
     from->link = to;
+    if (to->height <= from->height)
+        to->height = from->height + 1;
 }
 
 void type_set_level(Typer *typer, Type *type, int32_t level)

@@ -89,6 +89,7 @@ struct Type {
     uint32_t id;   /* in order of creation */
     uint32_t mark; /* see type_visit */
     uint32_t copy_mark;
+    uint32_t height; /* bounds the chains of links that end here */
     Type *copy;
     union {
         const Symbol *name; /* VAR and UNIVAR; NULL when anonymous */

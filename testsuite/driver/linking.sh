@@ -15,7 +15,7 @@ inlayc empty.cmxa used.cmx main.cmx -o main
 refuses 'No implementation provided for module Used' inlayc main.cmx
 refuses 'Wrong link order' inlayc main.cmx used.cmx
 refuses 'both define a module named Used' inlayc used.cmx used.cmx
-refuses 'Cannot find file unix.cmxa' inlayc unix.cmxa main.cmx
+refuses 'Cannot find file absent.cmxa' inlayc absent.cmxa main.cmx
 
 echo 'let x = 2' >used.ml
 inlayc -c used.ml

@@ -1,6 +1,12 @@
 /* Unification. Nodes found equal are linked, which keeps the work on shared graphs linear. */
 #include "compiler/typing/relation/relation.h"
 
+/* Where either node could be linked to the other, union by height keeps chains of links short. */
+static bool should_stay(const Type *type, const Type *other)
+{
+    return type->height > other->height;
+}
+
 /* An expansion through a GADT equation ties the type to that equation's scope. */
 static bool expand(Relation *relation, Type **type)
 {
@@ -132,7 +138,7 @@ static bool unify_same_kind(Relation *relation, Type *a, Type *b, Type *b_name)
         TRAIL(typer, b->arrow.guessed);
         b->arrow.guessed = false;
     }
-    if (!may_be_cyclic && b_name == b && a->id < b->id && a->kind == b->kind &&
+    if (!may_be_cyclic && b_name == b && should_stay(a, b) && a->kind == b->kind &&
         (a->kind == TYPE_CONSTR || a->kind == TYPE_TUPLE)) {
         type_link(typer, b, a);
         return true;
@@ -228,11 +234,9 @@ static bool unify_by_latest_equation(Relation *relation, Type *a, Type *b, bool 
     return true;
 }
 
-/* Where either node could stay, the older does. Otherwise each use of a value would lengthen the
- * chain of links from its type. */
 static bool unify_nodes(Relation *relation, Type *a, Type *b)
 {
-    if (a->kind == TYPE_VAR && b->kind == TYPE_VAR && a->id < b->id && b->name == NULL)
+    if (a->kind == TYPE_VAR && b->kind == TYPE_VAR && should_stay(a, b) && b->name == NULL)
         return relation_bind(relation, b, a);
     if (a->kind == TYPE_VAR)
         return relation_bind(relation, a, b);
@@ -241,12 +245,12 @@ static bool unify_nodes(Relation *relation, Type *a, Type *b)
     if (is_nullary(a) && is_nullary(b)) {
         bool held;
         if (a->constr.path == b->constr.path) {
-            Type *older = a->id < b->id ? a : b, *younger = older == a ? b : a;
-            if (!relation_lower(relation, older, younger->level) ||
-                !relation_raise_scope(relation, older, younger->scope))
+            Type *kept = should_stay(a, b) ? a : b, *linked = kept == a ? b : a;
+            if (!relation_lower(relation, kept, linked->level) ||
+                !relation_raise_scope(relation, kept, linked->scope))
                 return false;
-            if (type_repr(older)->kind == TYPE_CONSTR)
-                type_link(relation->typer, younger, older);
+            if (type_repr(kept)->kind == TYPE_CONSTR)
+                type_link(relation->typer, linked, kept);
             return true;
         }
         if (env_has_equations(relation->env) && unify_by_latest_equation(relation, a, b, &held))

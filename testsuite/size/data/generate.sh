@@ -102,8 +102,8 @@ recursive_group)
     echo "let () = print_int (f$size (unknown 0))" ;;
 doubling)
     echo 'let[@inline always] f0 x = x + 1'
-    each 'let[@inline always] f# x = if x < 0 then f~ (f~ x) else #'
-    echo "let () = print_int (f$size (unknown 0))" ;;
+    each 'let[@inline always] f# x = f~ (f~ x)'
+    echo "let () = print_int (if unknown false then f$size (unknown 0) else $size)" ;;
 nested_calls)
     echo 'let run x =' && each 'unknown (1 +' && echo x && each ')'
     echo 'let () = print_int (run (unknown 0))' ;;
@@ -114,5 +114,40 @@ nested_matches)
     echo 'let run x0 =' && each '(match unknown (Some (x~ + 1)) with None -> 0 | Some x# ->'
     echo "x$size" && each ')'
     echo 'let () = print_int (run (unknown 0))' ;;
+nested_modules)
+    each 'module M = struct let x# = unknown #' && echo "let () = print_int x$size" && each end ;;
+nested_constructors)
+    echo 'type t = Z | S of t let rec depth = function Z -> 0 | S n -> 1 + depth n'
+    echo 'let n =' && each 'S (' && echo Z && each ')'
+    echo 'let () = print_int (depth n)' ;;
+nested_tuples)
+    echo 'let n =' && each '(#,' && echo 0 && each ')'
+    echo "let () = ignore (unknown n); print_int $size" ;;
+nested_loops)
+    echo 'let run n = let count = ref 0 in' && each 'for _ = 1 to n do incr count;' && each 'done;'
+    echo '!count let () = print_int (run (unknown 1))' ;;
+nested_handlers)
+    echo 'let run x =' && each '(try 1 +' && echo 'unknown x' && each 'with Exit -> #)'
+    echo 'let () = print_int (run 0)' ;;
+sum)
+    echo 'let run x = 0' && each '+ unknown x'
+    echo 'let () = print_int (run 1)' ;;
+alternatives)
+    echo 'let find = function' && each '| #3'
+    echo "-> $size | _ -> 0 let () = print_int (find (unknown 13))" ;;
+conjunction)
+    echo 'let all x = true' && each '&& unknown x <> #'
+    echo "let () = print_int (if all 0 then $size else 0)" ;;
+statements_at_top)
+    echo 'let count = ref 0' && each 'let () = count := unknown !count + 1'
+    echo 'let () = print_int !count' ;;
+signature)
+    echo 'module M : sig' && each 'type t# val x# : int'
+    echo 'end = struct' && each 'type t# = int let x# = #'
+    echo "end let () = print_int M.x$size" ;;
+exceptions)
+    each 'exception E# of int'
+    echo 'let find = function' && each '| E# n -> n + #'
+    echo "| _ -> 0 let () = print_int (find (unknown (E$size 0)))" ;;
 *) exit 2 ;;
 esac

@@ -1,0 +1,12 @@
+FUZZ_SECONDS ?= 600
+
+$(BUILD)/tests/fuzz-front-end: $(call objects,testsuite/fuzz/front_end/target.c) $(COMPILER_LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ -ljansson -lm -o $@
+
+.PHONY: fuzz-front-end
+fuzz-front-end: toolchain
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' \
+	    $(BUILD)/fuzz/tests/fuzz-front-end
+	testsuite/fuzz/front_end/run.sh $(BUILD)/fuzz/tests/fuzz-front-end $(BUILD)/lib/inlay \
+	    $(BUILD)/fuzz/front-end $(FUZZ_SECONDS)
