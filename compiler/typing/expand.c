@@ -141,7 +141,7 @@ Type *type_expand_once(Typer *typer, Env *env, Type *type, bool reveal)
 
 static Type *expand_fully(Typer *typer, Env *env, Type *type, bool reveal)
 {
-    type = type_repr(type);
+    type = type_find(typer, type);
     for (Type *next; (next = type_expand_once(typer, env, type, reveal)) != NULL;)
         type = next;
     return type;

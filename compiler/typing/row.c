@@ -64,6 +64,14 @@ RowField *row_find(const Row *row, const Symbol *tag)
     return entry ? row_field_repr(entry->field) : NULL;
 }
 
+bool variant_has_tag(Typer *typer, Type *type, const Symbol *tag, bool has_argument,
+                     Type **argument)
+{
+    RowField *field = type->kind == TYPE_VARIANT ? row_find(row_repr(typer, type), tag) : NULL;
+    *argument = field ? field->argument : NULL;
+    return field != NULL && field->kind == ROW_FIELD_PRESENT && has_argument == (*argument != NULL);
+}
+
 void row_entries_sort(RowEntries entries)
 {
     if (entries.count > 1)

@@ -198,7 +198,7 @@ Types copier_copy_all(Copier *copier, Types schemes)
 
 Type *type_instance(Typer *typer, Type *scheme)
 {
-    scheme = type_repr(scheme);
+    scheme = type_find(typer, scheme);
     if (scheme->level != GENERIC_LEVEL)
         return scheme;
     Copier copier = copier_begin(typer);

@@ -107,6 +107,19 @@ bool label_equal(AstLabel a, AstLabel b)
     return a.kind == b.kind && a.name == b.name;
 }
 
+Type *type_find(const Typer *typer, Type *type)
+{
+    Type *found = type_repr(type);
+    if (typer->open_snapshots > 0 || typer->open_relations > 0)
+        return found;
+    while (type->kind == TYPE_LINK) {
+        Type *next = type->link;
+        type->link = found;
+        type = next;
+    }
+    return found;
+}
+
 void type_link(Typer *typer, Type *from, Type *to)
 {
     if (from->kind == TYPE_VAR && to->kind == TYPE_VAR && from->name != NULL &&

@@ -24,6 +24,9 @@ Type *type_variant(Typer *typer, Row row);
 
 bool label_equal(AstLabel a, AstLabel b);
 
+/* type_repr, which also shortens the links that it follows when nothing can undo them. */
+Type *type_find(const Typer *typer, Type *type);
+
 /* These changes are on the trail. Linking keeps a variable's name where it can. */
 void type_link(Typer *typer, Type *from, Type *to);
 void type_set_level(Typer *typer, Type *type, int32_t level);
@@ -71,6 +74,9 @@ const Row *row_flatten(Typer *typer, const Row *row);
 Type *row_more(const Row *row);
 /* Through row_field_repr; NULL if the flattened row has no such entry. */
 RowField *row_find(const Row *row, const Symbol *tag);
+/* Whether `type` is a variant in which the tag is present, in that form. Sets `*argument`. */
+bool variant_has_tag(Typer *typer, Type *type, const Symbol *tag, bool has_argument,
+                     Type **argument);
 /* Closed, with no undecided field. */
 bool row_is_static(const Row *row);
 bool row_is_fixed(const Row *row);

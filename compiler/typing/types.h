@@ -248,9 +248,10 @@ typedef struct {
     TypeDecl *inline_record;
     TypeDecl *owner; /* `owner->constructors` are all of them; NULL for an extension */
     ConstructorRepr repr;
-    uint32_t tag;    /* CONSTANT and BLOCK are numbered apart */
-    Path *extension; /* where an extension constructor's identity is found at run time */
-    bool is_gadt;    /* declared with a result type */
+    uint32_t tag;              /* CONSTANT and BLOCK are numbered apart */
+    Path *extension;           /* where an extension constructor's identity is found at run time */
+    bool has_fragile_argument; /* [@warn_on_literal_pattern] */
+    bool is_gadt;              /* declared with a result type */
     bool is_private;
     MemberUse *use;
 } ConstructorDesc;

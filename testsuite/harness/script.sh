@@ -33,5 +33,19 @@ refuses() {
     contains stderr "$1"
 }
 
+# rejections PRELUDE: each line of input is `MESSAGE => PROGRAM`. The prelude compiles, and with the
+# program after it, fails on the program's line with that message.
+rejections() {
+    local entry line
+    printf '%s\n' "$1" >prelude.ml
+    inlayc -w -a -stop-after typing -c prelude.ml
+    line=$(($(wc -l <prelude.ml) + 1))
+    while IFS= read -r entry; do
+        printf '%s\n' "$1" "${entry#* => }" >wrong.ml
+        refuses "${entry%% => *}" inlayc -w -a -stop-after typing -c wrong.ml
+        contains stderr "line $line,"
+    done
+}
+
 # shellcheck source=/dev/null
 source "$1"

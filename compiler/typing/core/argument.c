@@ -126,6 +126,8 @@ TypedExpr *check_argument(Typer *typer, Env *env, const AstExpr *syntax, const E
     expr_expect(typer, &seen, expected);
     if (!drops)
         return function;
+    diag_warn(typer->diag, WARNING_DROPPED_OPTIONALS, syntax->loc,
+              "implicit elimination of optional argument ?%s", defaults.items[0].label.name->text);
     Mode *closure_mode = locality_allocate(typer, &(Expected){ .mode = expected->mode });
     locality_flow(typer, function, place.mode, value_mode_of(closure_mode));
     return drop_optionals(typer, function, defaults, type_expand_head(typer, env, rest),

@@ -117,9 +117,11 @@ void matching_bodies(Matching *matching, const Expected *expected)
         const AstCase *syntax = &matching->syntax.items[i];
         TypedCase *typed = &matching->cases.items[i];
         Env *env = matching_bind(matching, i);
-        if (syntax->guard != NULL)
+        if (syntax->guard != NULL) {
             typed->guard =
                 check_simple(typer, env, syntax->guard, PREDEF_BOOL, "it is in a when-guard");
+            warn_if_guard_is_ambiguous(matching, i);
+        }
         Expected result = *expected;
         result.type = type_for_expecting(typer, env, expected->type);
         typed->body = expr_check(typer, env, syntax->body, &result);

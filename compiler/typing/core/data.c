@@ -141,15 +141,6 @@ TypedExpr *check_list(Typer *typer, Env *env, const AstExpr *syntax, const Expec
     return whole;
 }
 
-/* The type of the tag's argument, if the expected type already has the tag. */
-static bool find_present_tag(Typer *typer, Env *env, Type *type, const Symbol *tag, Type **argument)
-{
-    type = type_expand_head(typer, env, type);
-    RowField *field = type->kind == TYPE_VARIANT ? row_find(row_repr(typer, type), tag) : NULL;
-    *argument = field ? field->argument : NULL;
-    return field != NULL && field->kind == ROW_FIELD_PRESENT;
-}
-
 TypedExpr *check_variant(Typer *typer, Env *env, const AstExpr *syntax, const Expected *expected)
 {
     const AstExpr *argument = syntax->variant.argument;
@@ -158,8 +149,8 @@ TypedExpr *check_variant(Typer *typer, Env *env, const AstExpr *syntax, const Ex
     expr->variant.tag = syntax->variant.tag;
     expr->variant.mode = argument ? locality_allocate(typer, expected) : typer->global;
     Type *known;
-    bool fits = find_present_tag(typer, env, expr->type, expr->variant.tag, &known) &&
-                (known == NULL) == (argument == NULL);
+    bool fits = variant_has_tag(typer, type_expand_head(typer, env, expr->type), expr->variant.tag,
+                                argument != NULL, &known);
     if (argument != NULL) {
         Expected place = { .type = fits ? type_for_expecting(typer, env, known) : type_var(typer),
                            .mode = value_mode_of(expr->variant.mode) };

@@ -2,6 +2,7 @@
 #include "compiler/typing/core/pattern.h"
 
 #include "compiler/syntax/attribute.h"
+#include "compiler/typing/usage.h"
 
 Type *constant_type(Typer *typer, AstConstant constant)
 {
@@ -259,7 +260,11 @@ static TypedCase check_opened(PatternChecker *checker, const AstPattern *syntax,
     Typer *typer = checker->typer;
     Env *outer = checker->env;
     Path *module = env_lookup_module(typer, outer, syntax->open.path);
-    checker->env = env_open(typer, outer, module, syntax->open.path->loc, NULL);
+    Loc loc = syntax->open.path->loc;
+    bool *is_used = TYPER_NEW(typer, bool);
+    usage_watch(typer, WARNING_UNUSED_OPEN, is_used, print_name(typer, syntax->open.path), loc,
+                NULL);
+    checker->env = env_open(typer, outer, module, loc, is_used);
     TypedCase typed = check_part(checker, syntax->open.pattern, subject, allows_exceptions);
     checker->env = env_close(typer, checker->env);
     return typed;

@@ -26,6 +26,7 @@ typedef struct {
     PatternVariables variables;
     uint32_t generation; /* of `variables`; 0 before the first */
     TypedPatterns tags;
+    TypePair last_variant; /* an expected type and its expansion, which every case would repeat */
     VEC(DelayedType) annotations;
 } PatternChecker;
 
@@ -112,5 +113,8 @@ Env *matching_bind(Matching *matching, uint32_t index);
 void matching_bodies(Matching *matching, const Expected *expected);
 /* Reports unused and missing cases. Returns whether some are missing. */
 bool matching_is_partial(Matching *matching, Loc loc);
+
+/* Call between a case's guard and its body (ambiguous_guard.c). */
+void warn_if_guard_is_ambiguous(const Matching *matching, uint32_t index);
 
 #endif

@@ -163,6 +163,12 @@ TypedPattern *pattern_construct(PatternChecker *checker, const AstPattern *synta
     if (constructor->inline_record != NULL && argument != NULL)
         keep_inline_record(typer, argument);
 
+    if (constructor->has_fragile_argument && argument != NULL &&
+        argument->kind == AST_PATTERN_CONSTANT)
+        diag_warn(typer->diag, WARNING_FRAGILE_LITERAL, argument->loc,
+                  "Code should not depend on the actual values of\nthis constructor's arguments. "
+                  "They may change in future versions.");
+
     Types types, existentials = { 0 };
     Type *result =
         names.count > 0
@@ -263,16 +269,36 @@ static TypedPattern *tag_node(PatternChecker *checker, Loc loc, const Symbol *ta
     return pattern;
 }
 
+/* The expansion of `expected` if it certainly has the tag, in the form written; else NULL. */
+static Type *variant_with_tag(PatternChecker *checker, const AstPattern *syntax, Type *expected,
+                              Type **argument)
+{
+    Typer *typer = checker->typer;
+    if (env_has_equations(checker->env))
+        return NULL;
+    if (checker->last_variant.expected != expected)
+        checker->last_variant =
+            (TypePair){ type_expand_head(typer, checker->env, expected), expected };
+    Type *variant = type_repr(checker->last_variant.actual);
+    bool has_argument = syntax->variant.argument != NULL;
+    return variant_has_tag(typer, variant, syntax->variant.tag, has_argument, argument) ? variant
+                                                                                        : NULL;
+}
+
 TypedPattern *pattern_variant(PatternChecker *checker, const AstPattern *syntax,
                               const Expected *subject)
 {
     Typer *typer = checker->typer;
-    Expected part = { .type = syntax->variant.argument ? type_var(typer) : NULL,
-                      .mode = subject->mode };
-    Row row = { .more = type_var(typer) };
-    vec_push(typer->arena, &row.entries, matched_tag(typer, syntax->variant.tag, part.type));
-    pattern_unify(checker, syntax->loc, type_variant(typer, row), subject->type);
-    TypedPattern *pattern = tag_node(checker, syntax->loc, syntax->variant.tag, subject->type);
+    Expected part = { .mode = subject->mode };
+    Type *type = variant_with_tag(checker, syntax, subject->type, &part.type);
+    if (type == NULL) {
+        type = subject->type;
+        part.type = syntax->variant.argument ? type_var(typer) : NULL;
+        Row row = { .more = type_var(typer) };
+        vec_push(typer->arena, &row.entries, matched_tag(typer, syntax->variant.tag, part.type));
+        pattern_unify(checker, syntax->loc, type_variant(typer, row), type);
+    }
+    TypedPattern *pattern = tag_node(checker, syntax->loc, syntax->variant.tag, type);
     if (syntax->variant.argument != NULL)
         pattern->variant.argument = pattern_check(checker, syntax->variant.argument, &part);
     return pattern;

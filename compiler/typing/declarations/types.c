@@ -81,6 +81,8 @@ ConstructorDesc *declare_constructor(Typer *typer, Env *env, const AstConstructo
     ConstructorDesc *constructor = TYPER_NEW(typer, ConstructorDesc);
     constructor->name = syntax->name.symbol;
     constructor->loc = syntax->loc;
+    constructor->has_fragile_argument =
+        attribute_find(syntax->attributes, "warn_on_literal_pattern") != NULL;
     constructor->is_gadt = syntax->result != NULL;
     if (!constructor->is_gadt) {
         declare_arguments(typer, env, syntax, constructor);

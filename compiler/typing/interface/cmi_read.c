@@ -223,6 +223,7 @@ static ConstructorDesc *get_constructor(Reader *r, bool is_extension)
     constructor->name = wire_get_symbol(&r->wire);
     constructor->is_gadt = get_flag(r);
     constructor->is_private = get_flag(r);
+    constructor->has_fragile_argument = get_flag(r);
     if (constructor->is_gadt || is_extension)
         constructor->result = get_type(r);
     if (get_flag(r)) {

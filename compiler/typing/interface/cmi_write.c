@@ -216,6 +216,7 @@ static void put_constructor(Writer *w, const ConstructorDesc *constructor)
     wire_put_symbol(&w->wire, constructor->name);
     put(w, constructor->is_gadt);
     put(w, constructor->is_private);
+    put(w, constructor->has_fragile_argument);
     if (constructor->is_gadt || constructor->repr == CONSTRUCTOR_EXTENSION)
         put_type(w, constructor->result);
     put(w, constructor->inline_record != NULL);
