@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHOWN_DEPTH = 2, SHOWN_FIELDS = 6, SHOWN_BYTES = 40 };
+enum { SHOWN_DEPTH = 2, SHOWN_FIELDS = 4, SHOWN_COLUMNS = 32 };
 
 typedef struct {
     Buffer *out;
@@ -15,7 +15,7 @@ typedef struct {
     uint32_t unnamed_count;
 } Printer;
 
-static void add(const Printer *p, const char *text)
+static inline void add(const Printer *p, const char *text)
 {
     buffer_add_text(p->out, text);
 }
@@ -65,14 +65,16 @@ static void print_float(const Printer *p, double real)
 static void print_string(const Printer *p, const Symbol *text)
 {
     add(p, "\"");
-    for (uint32_t i = 0; i < text->length && i < SHOWN_BYTES; i++) {
-        unsigned char c = (unsigned char)text->text[i];
+    size_t limit = p->out->length + SHOWN_COLUMNS;
+    uint32_t shown = 0;
+    for (; shown < text->length && p->out->length < limit; shown++) {
+        unsigned char c = (unsigned char)text->text[shown];
         if (c < ' ' || c > '~' || c == '"' || c == '\\')
-            buffer_format(p->out, "\\%03d", c);
+            buffer_add(p->out, (char[]){ '\\', '0' + c / 100, '0' + c / 10 % 10, '0' + c % 10 }, 4);
         else
             buffer_add_char(p->out, (char)c);
     }
-    add(p, text->length > SHOWN_BYTES ? "\"..." : "\"");
+    add(p, shown < text->length ? "\"..." : "\"");
 }
 
 static void print_atom(Printer *p, const Atom *atom, uint32_t depth);

@@ -340,9 +340,14 @@ void log_write(const LogUnit *unit, Buffer *out)
     record_begin(&w.body, "end");
     end_line(&w);
 
+    /* The body is large: moving it along costs less than filling fresh memory with a copy. */
     write_header(&w, ir_line, out);
-    buffer_add(out, w.body.data, w.body.length);
-    buffer_free(&w.body);
+    buffer_reserve(&w.body, out->length);
+    memmove(w.body.data + out->length, w.body.data, w.body.length);
+    memcpy(w.body.data, out->data, out->length);
+    w.body.length += out->length;
+    buffer_free(out);
+    *out = w.body;
     arena_release(&w.arena);
 }
 

@@ -6,23 +6,31 @@
 #include <math.h>
 #include <string.h>
 
+/* Copying a byte at a time beats measuring a key first. */
+enum { LONGEST_KEY = 48, LONGEST_ESCAPE = 6 };
+
 static void add_key(Buffer *out, const char *key)
 {
-    char previous = out->data[out->length - 1];
-    if (previous != '{' && previous != '[')
-        buffer_add_char(out, ',');
-    if (key == NULL)
-        return;
-    buffer_add_char(out, '"');
-    buffer_add_text(out, key);
-    buffer_add_char(out, '"');
-    buffer_add_char(out, ':');
+    buffer_reserve(out, LONGEST_KEY + 4);
+    char *next = out->data + out->length;
+    if (next[-1] != '{' && next[-1] != '[')
+        *next++ = ',';
+    if (key != NULL) {
+        *next++ = '"';
+        for (const char *end = next + LONGEST_KEY; *key != '\0' && next < end;)
+            *next++ = *key++;
+        CHECK(*key == '\0');
+        *next++ = '"';
+        *next++ = ':';
+    }
+    out->length = (size_t)(next - out->data);
 }
 
-static void add_hex(Buffer *out, uint64_t value, int digits)
+static char *put_hex(char *next, uint64_t value, int digits)
 {
     while (digits-- > 0)
-        buffer_add_char(out, "0123456789abcdef"[value >> 4 * digits & 15]);
+        *next++ = "0123456789abcdef"[value >> 4 * digits & 15];
+    return next;
 }
 
 void record_begin(Buffer *out, const char *type)
@@ -74,41 +82,55 @@ void record_flag(Buffer *out, const char *key, bool value)
 void record_hash(Buffer *out, const char *key, uint64_t hash)
 {
     record_open(out, key, '"');
-    add_hex(out, hash, HASH_DIGITS);
+    char digits[HASH_DIGITS];
+    put_hex(digits, hash, HASH_DIGITS);
+    buffer_add(out, digits, HASH_DIGITS);
     buffer_add_char(out, '"');
 }
 
-static void add_escape(Buffer *out, unsigned char byte)
+static char *put_escape(char *next, unsigned char byte)
 {
-    buffer_add_char(out, '\\');
-    if (byte == '"' || byte == '\\') {
-        buffer_add_char(out, (char)byte);
-    } else if (byte == '\n' || byte == '\t') {
-        buffer_add_char(out, byte == '\n' ? 'n' : 't');
-    } else {
-        buffer_add_text(out, byte == 0 || byte >= 0x80 ? "\\x" : "u00");
-        add_hex(out, byte, 2);
+    *next++ = '\\';
+    if (byte == '"' || byte == '\\' || byte == '\n' || byte == '\t') {
+        *next++ = (char)(byte == '\n' ? 'n' : byte == '\t' ? 't' : byte);
+        return next;
     }
+    return put_hex(stpcpy(next, byte == 0 || byte >= 0x80 ? "\\x" : "u00"), byte, 2);
+}
+
+/* How many of the eight bytes of `word`, from the first, are ASCII that stands for itself. */
+static size_t plain_length(uint64_t word)
+{
+    const uint64_t ones = UINT64_MAX / 255;
+    uint64_t special =
+        word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+    special &= ones * 0x80;
+    return special == 0 ? sizeof word : (size_t)__builtin_ctzll(special) / 8;
 }
 
 void record_bytes(Buffer *out, const char *key, Bytes text)
 {
     record_open(out, key, '"');
-    size_t copied = 0;
+    buffer_reserve(out, text.length * LONGEST_ESCAPE + 1);
+    char *next = out->data + out->length;
     for (size_t i = 0; i < text.length;) {
-        unsigned char byte = (unsigned char)text.data[i];
-        size_t plain = byte >= 0x80 ? utf8_character_length(text.data + i, text.length - i)
-                                    : byte >= ' ' && byte != '"' && byte != '\\';
-        if (plain == 0) {
-            buffer_add(out, text.data + copied, i - copied);
-            add_escape(out, byte);
-            copied = ++i;
+        uint64_t word = (unsigned char)text.data[i];
+        if (text.length - i >= sizeof word) {
+            memcpy(&word, text.data + i, sizeof word);
+            memcpy(next, &word, sizeof word);
+        } else {
+            *next = text.data[i];
         }
-        i += plain;
+        size_t plain = plain_length(word);
+        if (plain == 0 && (word & 0x80)) {
+            plain = utf8_character_length(text.data + i, text.length - i);
+            memcpy(next, text.data + i, plain);
+        }
+        next = plain > 0 ? next + plain : put_escape(next, (unsigned char)word);
+        i += plain > 0 ? plain : 1;
     }
-    if (copied < text.length)
-        buffer_add(out, text.data + copied, text.length - copied);
-    buffer_add_char(out, '"');
+    *next++ = '"';
+    out->length = (size_t)(next - out->data);
 }
 
 void record_text(Buffer *out, const char *key, const char *text)

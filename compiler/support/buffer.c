@@ -13,24 +13,15 @@ void buffer_reserve(Buffer *buffer, size_t extra)
         capacity = buffer->length + extra;
     buffer->data = checked_memory(realloc(buffer->data, capacity));
     buffer->capacity = capacity;
-}
-
-void buffer_add(Buffer *buffer, const void *data, size_t length)
-{
-    if (length == 0)
-        return;
-    buffer_reserve(buffer, length);
-    memcpy(buffer->data + buffer->length, data, length);
-    buffer->length += length;
-}
-
-void buffer_add_text(Buffer *buffer, const char *text)
-{
-    buffer_add(buffer, text, strlen(text));
+    prefer_huge_pages(buffer->data, capacity);
 }
 
 void buffer_add_int(Buffer *buffer, int64_t number)
 {
+    if (number >= 0 && number < 10) {
+        buffer_add_char(buffer, (char)('0' + number));
+        return;
+    }
     char digits[20];
     size_t first = sizeof digits;
     uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;

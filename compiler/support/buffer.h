@@ -5,6 +5,7 @@
 #include "compiler/support/base.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 typedef struct {
     char *data;
@@ -21,8 +22,21 @@ static inline void buffer_add_char(Buffer *buffer, char c)
     buffer->data[buffer->length++] = c;
 }
 
-void buffer_add(Buffer *buffer, const void *data, size_t length);
-void buffer_add_text(Buffer *buffer, const char *text);
+static inline void buffer_add(Buffer *buffer, const void *data, size_t length)
+{
+    if (length == 0)
+        return;
+    if (buffer->capacity - buffer->length < length)
+        buffer_reserve(buffer, length);
+    memcpy(buffer->data + buffer->length, data, length);
+    buffer->length += length;
+}
+
+static inline void buffer_add_text(Buffer *buffer, const char *text)
+{
+    buffer_add(buffer, text, strlen(text));
+}
+
 /* In decimal, much faster than buffer_format. */
 void buffer_add_int(Buffer *buffer, int64_t number);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
