@@ -13,6 +13,7 @@ type tree =
 
 type cell = { mutable hits : int; mutable last : tree }
 type tag = [ `Up | `Down | `Step of int | `Scale of float ]
+type _ rep = Int : int rep | Float : float rep | Pair : (int * float) rep
 
 exception Stop
 exception Halt = Stop

@@ -49,6 +49,14 @@
     RULE(1, "let%a rec %h %h @i @f @A @i @f @B @i @W @i @i @f @i = %<%+if %1 <= 0 then #T else " \
             "%0 (%1 - 1) %li %lf #A %li %lf %lB %li %lW %li %li %lf %li " \
             "%-%[F(fun a -> %0 %n %li %lf a %li %lf %lB %li %lW %li %li %lf %li)%]") \
+    RULE(3, "let%a rec %h %h @T = %<%+if %1 <= 0 then %2 else " \
+            "if #b then %0' (%1 - 1) #T else %0'' (%1 - 1) %lA %2 %-" \
+            "and %0' %1 @T = %<%+if %1 <= 0 then #T else %0'' (%1 - 1) #A %3 %-" \
+            "and %0'' %1 @A @T = %<%+if #b then %5 else if %1 land 1 = 0 then %0' (%1 - 1) #T " \
+            "else %0 (%1 - 1) %5 %-%[F(fun _ -> %0 (%n + _i2) %lT)%]") \
+    RULE(1, "let[@tail_mod_cons] rec %h %h = %<if %1 <= 0 then [] else " \
+            "match #A with exception _ -> %0 (%1 - 1) | @A -> %+%2 :: %lA :: %0 (%1 - 1) %-%[L%0 " \
+            "%n%]") \
     RULE(2, "let%a %DU @A (%{local_ %}@Q : %:Q) = %<%+#D %-") \
     RULE(2, "let%a %DV @A = %<%+%{exclave_ %}#Q %-") \
     RULE(1, "let%a rec %h %h (%{local_ %}@Q : %:Q) = %<%+%{exclave_ %}" \
@@ -82,6 +90,23 @@ static const Rule expressions[] = {
     PURE(INT, 1, "(List.length #S)"), PURE(INT, 1, "(Array.length #Y)"), PURE(INT, 2, "(#r).count"),
     EFFECT(INT, 2, "(#c).hits"), EFFECT(INT, 1, "(Char.code $s.[$i land 3])"),
     EFFECT(INT, 3, "(compare $D $D)"), EFFECT(INT, 6, "(%dC #C)"),
+    EFFECT(
+        INT, 1,
+        "(let%a %h (%{local_ %}@x : int list) = %<%+let %h = #i in "
+        "%{exclave_ %}(fun n -> n + %2 + local_sum %1) %-in let %h = #x in %0 %3 #i [@nontail])"),
+    /* One function at several types, which only a match tells apart. */
+    EFFECT(INT, 2,
+           "(let%a %h : type a. a rep -> a -> int = fun r v -> %<let %h = ref #i in "
+           "for _ = 0 to _i2 do %1 := !%1 + match r with Int -> v | Float -> to_int (v +. 1.) "
+           "| Pair -> fst v done; !%1 %-in let %h = %0 Int #i in let %h = %0 Float #f in "
+           "%2 + %3 + %0 (if #b then Pair else Sys.opaque_identity Pair) (%li, %lf))"),
+    EFFECT(
+        INT, 1,
+        "(let%a %h a b = %<let c = if #b then [| a; b |] else Array.make 2 b in c.(1) <- a; c %-in "
+        "let %h = d_array %dD (%0 #D %lD) in %1 + d_array d_float (%0 %lf #f))"),
+    EFFECT(INT, 1,
+           "(let %h = Bytes.of_string #s in Bytes.set_uint8 %0 1 #i; "
+           "Bytes.get_int16_be %0 (#i land 1))"),
     EFFECT(INT, 2, "(local_sum #x [@nontail])"), EFFECT(INT, 2, "(local_apply $z $i [@nontail])"),
     EFFECT(INT, 2, "(let %h = #z in %0 #i [@nontail])"),
     EFFECT(INT, 2, "(let %h, @x = #y in %+to_int (%0 +. 1.) + #i)"),
@@ -146,6 +171,7 @@ static const Rule expressions[] = {
     LEAF(LIST, 4, "([] : %:T)"), LEAF(LIST, 10, "[#A; #A]"), PURE(LIST, 16, "(#A :: #T)"),
     PURE(LIST, 3, "(List.rev #T)"), EFFECT(LIST, 10, "(List.map $N $S)"),
     EFFECT(LIST, 4, "(List.filter (fun %<@A %+-> #b%-) #T)"),
+    EFFECT(LIST, 2, "(List.sort (fun %<@A @A %+-> #i%-) #T)"),
     EFFECT(LIST, 3, "(List.init %n (fun %<@i %+-> #A))"), LEAF(OPTION, 6, "(None : %:T)"),
     LEAF(OPTION, 24, "(Some #A)"), EFFECT(OPTION, 4, "(List.find_opt (fun %<@A %+-> #b%-) #L)"),
     LEAF(REF, 24, "(ref #A)"), LEAF(ARRAY, 16, "[| #A; #A |]"),
@@ -192,6 +218,15 @@ static const Rule expressions[] = {
     ANY(RULE_EFFECT | RULE_NO_CODE, 1,
         "(let %h = [| #T; #T; %lT |] in for %h = 0 to %n do %[T%0.(%1)%]%0.(%1) <- #T done; "
         "%0.(1))"),
+    ANY(RULE_EFFECT | RULE_NO_CODE, 4,
+        "(let @P = #P in let @Y = #Y in %+let %h = ref #T in for @i = 0 to _i2 do "
+        "let @T = !%2 in %+%2 := %!#T%? done; !%2)"),
+    ANY(0, 2,
+        "(let %h = if #b then compare (%li : int) %li else #i in "
+        "if %0 = 0 then #T else if %0 < 0 then #T else %lT)"),
+    CALLS(2, "(let %h (@A, @B) = %<%+#T %-in if #b then %0 (#A, #B) else %0 %lP)"),
+    CALLS(2, "(let %h @A = %<%+#T %-in let %{local_ %}@Q = #Q in %+"
+             "match #t with Tip -> %0 #A | Leaf @i -> %+%0 #A %-| _ -> #T)"),
     CALLS(2, "(let %h = #Y in let @D = %0.(#i land 1) in %+#T)"),
     CALLS(2, "(let @D = !(#R) in %+#T)"), DEFINITIONS(AS_EXPRESSION)
 };

@@ -5,6 +5,7 @@
 #include "compiler/support/process.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,6 +50,8 @@ Trial trial_prepare(const Batch *batch)
     for (uint32_t i = 0; i < batch->count; i++)
         trial.nodes =
             generate_program(&trial.arena, batch->first + i, &batch->pruned, &library, &main);
+    trial.digest = hash_bytes(hash_bytes(0, library.plain.data, library.plain.length),
+                              main.plain.data, main.plain.length);
     mkdir("plain", 0777);
     save("library.ml", &library.inlay);
     save("main.ml", &main.inlay);
@@ -87,13 +90,18 @@ static bool run(Trial *trial, const char *program, const char *arguments, Bytes 
     return status == 0 && (printed == NULL || file_read(arena, "output", printed));
 }
 
+/* ocamlopt takes longer than all the rest, so its answers are kept from one run to the next. */
 static bool consult_oracle(Trial *trial)
 {
-    return trial->expected.data != NULL || (run(trial, "env",
-                                                "-C plain OCAMLRUNPARAM=s=4M,o=1000 ocamlopt -w -a "
-                                                "-inline 0 -linscan library.ml main.ml -o program",
-                                                NULL) &&
-                                            run(trial, "plain/program", "", &trial->expected));
+    const char *kept = arena_format(&trial->arena, "plain/%016" PRIx64, trial->digest);
+    if (trial->expected.data != NULL || file_read(&trial->arena, kept, &trial->expected))
+        return true;
+    return run(trial, "env",
+               "-C plain OCAMLRUNPARAM=s=4M,o=1000 "
+               "ocamlopt -w -a -inline 0 -linscan library.ml main.ml -o program",
+               NULL) &&
+           run(trial, "plain/program", "", &trial->expected) &&
+           file_write(kept, trial->expected.data, trial->expected.length);
 }
 
 static const char *random_policy(Arena *arena, uint64_t seed)

@@ -37,6 +37,7 @@ typedef struct {
     Arena arena;
     const Batch *batch;
     Seeds nodes;         /* of the last program */
+    uint64_t digest;     /* of the plain sources */
     Bytes expected;      /* once ocamlopt has run */
     const char *command; /* the last one of Inlay's */
 } Trial;
