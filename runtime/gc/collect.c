@@ -20,6 +20,11 @@ static const Pace stress_pace = { 2 * KIB, 2 * KIB, 512, 64, 20 };
  * in the cache, well below. */
 #define GROWTH_FRACTION 128
 #define SHRINKING_FRACTION 2048
+/* A nursery beyond this size misses the cache, so each step there must cut the work for each byte
+ * to this share. Otherwise it is undone, and tried again after so many collections. */
+#define CACHED_NURSERY_BYTES (2 * MIB)
+#define WORTHWHILE_SHARE 0.95
+#define COLLECTIONS_BETWEEN_TRIALS 48
 /* More than any collection needs. */
 #define COLLECTOR_STACK_BYTES (16 * KIB)
 
@@ -75,18 +80,40 @@ static size_t stack_bytes(void)
     return local + (machine < caml_heap.stack.size ? machine : 0);
 }
 
+static struct {
+    size_t former_bytes; /* Zero unless the nursery has just grown. */
+    double former_cost;
+    size_t delay;
+} trial;
+
+static size_t most_nursery_bytes(void)
+{
+    size_t for_heap = caml_heap.stress ? 0 : Bsize_wsize(caml_heap.statistics.live_words) / 4;
+    return size_max(size_max(pace()->most_nursery_bytes, size_min(for_heap, 32 * MIB)),
+                    stack_bytes() / 2);
+}
+
 /* A larger nursery gives blocks longer to die, and spreads the cost of scanning deep stacks. */
 static void adapt_nursery(size_t work_words)
 {
     size_t size = range_end(caml_heap.nursery) - caml_heap.young_floor;
-    size_t work = Bsize_wsize(work_words);
-    size_t for_heap = caml_heap.stress ? 0 : Bsize_wsize(caml_heap.statistics.live_words) / 4;
-    size_t most = size_max(pace()->most_nursery_bytes, size_min(for_heap, 32 * MIB));
-    if (work > size / GROWTH_FRACTION)
-        size *= 4;
-    else if (work < size / SHRINKING_FRACTION)
-        size -= size / 4;
-    set_nursery_size(size_min(size, size_max(most, stack_bytes() / 2)));
+    size_t work = Bsize_wsize(work_words), most = most_nursery_bytes(), wanted = size;
+    double cost = (double)work / (double)size;
+    if (trial.former_bytes != 0 && cost > WORTHWHILE_SHARE * trial.former_cost) {
+        wanted = trial.former_bytes;
+        trial.delay = COLLECTIONS_BETWEEN_TRIALS;
+    } else if (trial.delay > 0 && size >= CACHED_NURSERY_BYTES) {
+        trial.delay--;
+    } else if (work > size / GROWTH_FRACTION) {
+        wanted = size * 4;
+    } else if (work < size / SHRINKING_FRACTION) {
+        wanted = size - size / 4;
+    }
+    wanted = size_min(size_max(wanted, stack_bytes() / 2), most);
+    bool is_trial = wanted >= 2 * size && wanted > CACHED_NURSERY_BYTES;
+    trial.former_bytes = is_trial ? size : 0;
+    trial.former_cost = cost;
+    set_nursery_size(wanted);
 }
 
 /* The debt at which marking starts, or goes on. */

@@ -163,14 +163,23 @@ value caml_float_compare(value left, value right)
     return Val_long(order_floats(Double_val(left), Double_val(right), true));
 }
 
+static inline bool are_strings(value left, value right)
+{
+    return Is_block(left | right) && Tag_val(left) == String_tag && Tag_val(right) == String_tag;
+}
+
+/* Integers and strings, the usual keys, need no walk. */
 value caml_compare(value left, value right)
 {
-    return Is_long(left & right) ? caml_int_compare(left, right)
-                                 : sign_of(total_order(left, right));
+    if (Is_long(left & right) || left == right)
+        return caml_int_compare(left, right);
+    return sign_of(are_strings(left, right) ? string_order(left, right) : total_order(left, right));
 }
 
 value caml_equal(value left, value right)
 {
+    if (are_strings(left, right))
+        return Val_bool(string_order(left, right) == 0);
     return Val_bool(Is_long(left & right) ? left == right : partial_order(left, right) == 0);
 }
 
