@@ -215,6 +215,27 @@ static const Trail *owners_uses(Tracer *tracer, const Flip *flip)
     return trail;
 }
 
+/* The call now reaches another function: an argument changed, or what a name stands for. */
+static const Trail *callee_replaced(Tracer *tracer, const Flip *flip)
+{
+    const Symbol *before = flip->before->final->function, *after = flip->after->final->function;
+    if (before == NULL || after == NULL || matching_new_name(tracer->matching, before) == after)
+        return NULL;
+    Definition *old = unit_definition(flip->before->unit, before),
+               *new = unit_definition(flip->after->unit, after);
+    const Trail *trail = any_owner_edited(tracer, flip);
+    if (trail == NULL && new != NULL && matching_definition(tracer->matching, new) == NULL)
+        trail = trail_to_edit(tracer, new);
+    if (trail == NULL && old != NULL && matching_definition(tracer->matching, old) == NULL)
+        trail = trail_to_edit(tracer, old);
+    if (trail == NULL)
+        trail = owners_uses(tracer, flip);
+    if (trail == NULL)
+        trail = trail_to_edit(tracer, unit_definition(flip->site->unit, flip->site->unit->name));
+    return trail_step(tracer, trail, after, flip->site->loc, "the call reaches %s, not %s",
+                      after->text, before->text);
+}
+
 static bool is_known_by_one_side(const Flip *flip)
 {
     return !flip->before->final->function != !flip->after->final->function;
@@ -269,24 +290,16 @@ static const Trail *neighbour_changed(Tracer *tracer, const Flip *flip)
 }
 
 static Lead *const call_leads[] = {
-    flag_reason,
-    limit_moved,
-    call_attribute,
-    callee_attribute,
-    callee_became_recursive,
-    callee_resized,
-    another_use,
-    own_flags,
-    inlined_owner_resized,
-    nearby_call_flipped,
-    callee_changed,
-    caller_changed,
-    subject_edited,
-    any_owner_edited,
-    owners_uses,
+    flag_reason,         callee_replaced,
+    limit_moved,         call_attribute,
+    callee_attribute,    callee_became_recursive,
+    callee_resized,      another_use,
+    own_flags,           inlined_owner_resized,
+    nearby_call_flipped, callee_changed,
+    caller_changed,      subject_edited,
+    any_owner_edited,    owners_uses,
 
-    neighbour_changed,
-    NULL,
+    neighbour_changed,   NULL,
 };
 
 static Lead *const loop_leads[] = {

@@ -118,10 +118,8 @@ static void write_body(Converter *c, const LambdaFunction *function, Code *code)
             builder_var(c->builder, KIND_VALUE, parameter->shape, parameter->name);
         variable_bind(c, parameter, c->builder->body->params[i]);
     }
-    if (code->loop_site != NULL) {
-        Let iteration = { .op = OP_MARKER, .origin = emit_origin(c, code->loop_site) };
-        builder_let(c->builder, &iteration, KIND_VALUE, NULL);
-    }
+    if (code->loop_site != NULL)
+        builder_mark(c->builder, emit_origin(c, code->loop_site));
     convert_into(c, function->body, &(Destination){ .kind = TO_RETURN });
     converter_set_body(c, code, converter_close_body(c));
 }

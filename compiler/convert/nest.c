@@ -22,6 +22,7 @@ static Atom **write_call(Inliner *inliner, const Copy *copy, const Call *call)
     if (call->is_tail && callee != NULL && callee->group == builder->code->group &&
         callee == nest->members[callee->index].code && nest->headers[callee->index] != NULL &&
         call_can_be_jump(builder->code, builder->body, call->closure, call->attributes)) {
+        builder_mark(builder, call->origin);
         builder_jump(builder, nest->headers[callee->index], call->args);
         return NULL;
     }

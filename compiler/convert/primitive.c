@@ -176,6 +176,9 @@ static Atom *lower(Converter *c, const Operation *operation)
         return probe(c, operation);
     case PRIMITIVE_PROBE_IS_ENABLED:
         return probe_is_enabled(c, primitive);
+    case PRIMITIVE_MARKER:
+        builder_mark(c->builder, emit_origin(c, operation->boxing.site));
+        return emit_unit(c);
     case PRIMITIVE_BUILTIN:
         return lower_builtin(c, operation);
     }

@@ -75,13 +75,12 @@ static Let *self_tail_call(const Code *code, const Body *body, const Cont *cont)
 
 /* ---- The transformation ---- */
 
+/* The call leaves a marker, for a profile to count. */
 static void replace_by_jump(Arena *arena, Cont *cont, Cont *header)
 {
-    Let *call = cont->last, *previous = NULL;
-    for (Let *let = cont->first; let != call; let = let->next)
-        previous = let;
-    cont_remove(cont, previous, call);
+    Let *call = cont->last;
     cont_set_jump(arena, cont, header, call->args + 1);
+    *call = (Let){ .op = OP_MARKER, .origin = call->origin, .loc = call->loc };
 }
 
 /* Every parameter goes round the loop; the clean-up then takes out those that never vary. */

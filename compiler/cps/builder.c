@@ -172,3 +172,9 @@ Atom *builder_binary(Builder *builder, Op op, int64_t imm, Kind kind, Atom *a, A
     Let let = { .op = op, .imm = imm, .args = args, .arg_count = 2 };
     return builder_let(builder, &let, kind, NULL);
 }
+
+void builder_mark(Builder *builder, const Origin *origin)
+{
+    if (origin != NULL)
+        builder_let(builder, &(Let){ .op = OP_MARKER, .origin = origin }, KIND_VALUE, NULL);
+}

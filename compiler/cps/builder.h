@@ -39,6 +39,9 @@ Atom *builder_var(Builder *builder, Kind kind, const Shape *shape, const Symbol 
  * Returns the result, or unit if the operation has none. `kind` is the result's kind, and
  * `shape`, which may be NULL, what its type proves. Calls go through the inliner instead. */
 Atom *builder_let(Builder *builder, const Let *let, Kind kind, const Shape *shape);
+/* Where a profile counts the executions of `origin`, which may be NULL. It costs nothing otherwise.
+ */
+void builder_mark(Builder *builder, const Origin *origin);
 Atom *builder_unary(Builder *builder, Op op, int64_t imm, Kind kind, Atom *a);
 Atom *builder_binary(Builder *builder, Op op, int64_t imm, Kind kind, Atom *a, Atom *b);
 /* Writes a copy of `let` as it is, with new variables like `models` for its results. */

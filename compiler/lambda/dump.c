@@ -115,6 +115,7 @@ static void dump_operation(Buffer *out, const LambdaPrimitive *operation)
         [PRIMITIVE_IS_INT] = "is_int",
         [PRIMITIVE_TAG] = "tag",
         [PRIMITIVE_MUTABLE_TAG] = "mutable_tag",
+        [PRIMITIVE_MARKER] = "marker",
         [PRIMITIVE_PROBE] = "probe",
         [PRIMITIVE_PROBE_IS_ENABLED] = "probe_is_enabled",
     };
@@ -138,6 +139,7 @@ static void dump_operation(Buffer *out, const LambdaPrimitive *operation)
     case PRIMITIVE_IS_INT:
     case PRIMITIVE_TAG:
     case PRIMITIVE_MUTABLE_TAG:
+    case PRIMITIVE_MARKER:
         buffer_add_text(out, name);
         break;
     case PRIMITIVE_RAISE:

@@ -57,7 +57,8 @@ typedef enum {
     PRIMITIVE_PREDEFINED_EXCEPTION, /* `name`, as "Not_found" */
     PRIMITIVE_PROBE,                /* `probe`; the closed handler, then its arguments */
     PRIMITIVE_PROBE_IS_ENABLED,     /* `probe` */
-    PRIMITIVE_BUILTIN,              /* `builtin`; always saturated */
+    PRIMITIVE_MARKER,  /* where the call at its site was, for a profile to count; gives unit */
+    PRIMITIVE_BUILTIN, /* `builtin`; always saturated */
 } LambdaPrimitiveKind;
 
 typedef struct {

@@ -109,9 +109,13 @@ static void make_handler(Finder *finder, Lambda *let, const Candidate *candidate
             simplif_decide(unit, call->site, OUTCOME_INLINED, reason, function->definition);
         decision->loop_depth = candidate->scope.loop_depth;
         decision->call.is_tail = candidate->scope.is_tail;
-        *term = function->is_tupled
-                    ? *simplif_exit_with_components(unit, label, call->arguments.items[0])
-                    : *lambda_exit(unit, label, call->arguments);
+        Lambda *marker = lambda_primitive(unit, (LambdaPrimitive){ .kind = PRIMITIVE_MARKER },
+                                          (Lambdas){ 0 }, term->loc);
+        marker->primitive.site = call->site;
+        *term = *lambda_sequence(unit, marker,
+                                 function->is_tupled ? simplif_exit_with_components(
+                                                           unit, label, call->arguments.items[0])
+                                                     : lambda_exit(unit, label, call->arguments));
     }
     simplif_removed(unit, function->closure_site, "closure", 0);
 

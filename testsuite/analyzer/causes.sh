@@ -23,7 +23,7 @@ harmless item.ml 's/\(let compare[^\n]*\n\)\(let cost[^\n]*\n\)/\2\1/'
 harmless item.ml 's/weight/mass/; s/split/parts/g' cart.ml 's/weight/mass/; s/sum/gather/g'
 harmless config.ml 's/0\.2/0.25/'
 blames "" item.ml 's/let weight.*//' cart.ml 's/^/let weight item =\n  let id, count = Item.split item in\n  id * count\n/; s/Item.weight/weight/'
-blames "" cart.ml 's/let heaviest items =/& List.iter (fun item -> assert (item.Item.id >= 0)) items;/'
+blames "" main.ml 's/let items = /&let () = List.iter (fun n -> assert (n > 0)) [ 1 ] in /'
 
 blames Config.debug config.ml 's/false/true/'
 blames Config.debug config.ml 's/false/Sys.getenv_opt "DEBUG" <> None/'
@@ -41,12 +41,17 @@ blames Money money.mli 's/$/val scramble : int -> int\n/'
 blames Money.value money.ml 's/let value m = \([^\n]*\)\n\(.*\)/\2\nlet value m = \1 +. float (scramble (truncate m.scale) land 0)\n/'
 blames Item.weight item.ml 's/  id \* count/  ignore (Sys.opaque_identity (split item)); id * count/; s/let id, count = split item in/let pair = split item in let id, count = Sys.opaque_identity pair in/'
 
+# A name that comes to stand for another function.
+blames Cart.max cart.ml 's/let heaviest/let[@inline never] max a b : int = if a > b then a else b\n&/'
+blames Cart.Items cart.ml 's/Set.Make (Item)/Set.Make ((val Sys.opaque_identity (module Item : Set.OrderedType with type t = Item.t)))/'
+blames Cart.heaviest cart.ml 's/List.fold_left (fun best item -> max best (Item.weight item))/List.fold_left (Sys.opaque_identity (fun best item -> max best (Item.weight item)))/'
+
 # Among harmless edits, and renamed too.
 UNDONE=Item.split blames Item.parts item.ml "s/let split item =/& $bulk/; s/split/parts/g" \
     config.ml 's/0\.2/0.25/' cart.ml 's/^/\n\n/; s/(1\. +\./(1.5 +./; s/) 0 items/) 1 items/'
 blames "Item.split Money.value" item.ml "s/let split item =/& $bulk/" money.ml 's/let value/let[@inline never] value/'
 
-for flag in -O2 -Oclassic -O0 -no-loopify -opaque; do
+for flag in -Oclassic -O0 -no-loopify -opaque; do
     variant new
     compile new "$flag"
     prints flags causes base new

@@ -32,6 +32,9 @@ rename() { sed -i -E "s/(^|[^.~?_[:alnum:]])$5\b/\1$5_renamed/g" "edited/$1"; }
 change_literal() { sed -i -E "$2,$3s/(invalid_arg|failwith|error) \"/&new /" "edited/$1"; }
 reformat() { sed -i -E 's/^let /(* A note. *)\n\nlet  /; s/ in$/\n    in/' "edited/$1"; }
 
+# The names that a file exports or qualifies, which renaming would not leave harmless.
+public_names() { grep -ohP '(\bval +|\.)\K\w+' "$1" "${1}i"; }
+
 # Prints the edits made: the name of the one that matters, and the two others' names.
 edit() {
     local library=$1 seed=$2 kinds=(grow forbid break_tail_call) condition='$6' target renamed literal
@@ -39,8 +42,8 @@ edit() {
     [[ $kind != break_tail_call ]] || condition='$7'
     read -r -a target < <(awk "$condition" "$library.targets" | grep -v '^stdlib.ml\|Basics\|Atomic' | pick "$seed")
     grep "^${target[0]} " "$library.targets" | awk -v name="${target[4]}" '$5 != name' >others
-    read -r -a renamed < <(awk 'NR == FNR { for (i = 2; i <= NF; i++) if ($(i - 1) == "val") exported[$i]; next }
-        !($5 in exported) && length($5) > 5' <(tr ':' ' ' <"$library/${target[0]}i" && echo) others | pick "$seed") || return 0
+    read -r -a renamed < <(awk 'NR == FNR { exported[$0]; next }
+        !($5 in exported) && length($5) > 5' <(public_names "$library/${target[0]}") others | pick "$seed") || return 0
     read -r -a literal < <(awk 'NR == FNR { if (/(invalid_arg|failwith|error) "/) has[FNR]; next }
         { for (i = $2; i <= $3; i++) if (i in has) { print; next } }' "$library/${target[0]}" others |
         awk -v first="${target[1]}" -v last="${target[2]}" '$3 < first || $2 > last' | pick "$seed") || return 0

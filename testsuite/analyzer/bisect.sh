@@ -1,0 +1,39 @@
+# Among 200 flips, the profile ranks the hot one first and bisection finds it.
+write_sources() {
+    mkdir "$1"
+    for i in {1..200}; do echo "let$2 f$i x = (x, x + $i)"; done >"$1/lib.ml"
+    {
+        for i in {1..200}; do
+            echo "let[@inline never] g$i n = for x = 1 to n do ignore (Sys.opaque_identity (Hashtbl.hash (Lib.f$i x = (0, 0)))) done"
+        done
+        for i in {1..200}; do echo "let () = g$i (Sys.opaque_identity $((i == 137 ? 100000 : 3)))"; done
+    } >"$1/main.ml"
+    (cd "$1" && inlayc -O3 -inlining-report -inlining-profile lib.ml main.ml -o main && ./main)
+}
+write_sources base ""
+write_sources new "[@inline never]"
+inlay diff --json base new --profile base/inlay.profile --profile new/inlay.profile >diff.json
+prints '[200,"Lib.f137"]' jq -c '[(.causes | length), .causes[0].cause]' diff.json
+
+mkdir work
+cp new/*.ml work
+cd work
+# calls F...: fails if the program still calls all of these.
+cat >calls <<'END'
+#!/bin/sh
+inlayc -O3 -S -c lib.ml main.ml || exit 125
+for callee; do grep -Eq "(call|jmp).*Lib[._]+$callee([^0-9]|\$)" main.s || exit 0; done
+exit 1
+END
+chmod +x calls
+exits 0 inlay bisect --json ../base ../new --run "./calls f137"
+contains stderr "build 3"
+mv stdout found.json
+prints '[["Lib.f137","inlined","not_inlined"],true]' \
+    jq -c '[(.flips[] | [.function, .before, .after]), .builds <= 20]' found.json
+
+exits 1 inlay bisect ../base ../new --run false
+contains stdout "do not explain"
+exits 1 inlay bisect ../base ../new --run true
+contains stdout "no failure"
+refuses "stops the search" inlay bisect ../base ../new --run "exit 130"

@@ -1,0 +1,45 @@
+# Two revisions are built apart from the user's tree, which stays as it is.
+export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_NAME=test GIT_{AUTHOR,COMMITTER}_EMAIL=test@example.org
+export TMPDIR=$PWD/temporary
+mkdir -p "$TMPDIR" "the project/src"
+out=$PWD
+git -C "the project" init -q -b main
+cp "$ROOT"/testsuite/demo/base/*.ml "the project/src"
+sed -i 's/40_000/50/' "the project/src/main.ml"
+printf 'main: *.ml\n\tocamlopt -O3 point.ml geo.ml route.ml planner.ml main.ml -o main\n' >"the project/src/Makefile"
+in_project() (cd "$out/the project/src" && "$@")
+in_project git add -A
+in_project git commit -qm "Plan routes"
+in_project git switch -qc change
+cp "$ROOT/testsuite/demo/change/route.ml" "the project/src"
+in_project git commit -qam "Turn back"
+cp "$ROOT/testsuite/demo/change/point.ml" "the project/src"
+
+state() { find "the project" -type f -print0 | sort -z | xargs -0 cksum; }
+causes() { in_project inlay compare --json "$@" | jq -r '[.causes[].cause] | sort | join(" ")'; }
+state >before
+
+prints "Route.length.walk" causes main HEAD --keep "$out/kept" -- make
+prints "Point.check Route.length.walk" causes "$out/kept/base" . -- make
+exits 0 in_project inlay compare HEAD --run ./main -- make
+contains stdout "CPU time went from"
+contains stdout "Point.check was edited"
+contains stdout "103,948 times"
+exits 0 in_project inlay compare main HEAD -o "$out/report.md" -- make
+contains report.md walk
+
+refuses "the build of main failed" in_project inlay compare main HEAD -- sh -c "echo no such target; exit 3"
+contains stderr "no such target"
+refuses "neither a git revision" in_project inlay compare mian HEAD -- make
+# The build interrupts the comparison, as a user would.
+# shellcheck disable=SC2016
+exits 143 in_project bash -c 'exec inlay compare main HEAD -- sh -c "kill -TERM $$; sleep 60"'
+prints "" ls -A "$TMPDIR"
+state | cmp - before
+
+# With no flip, the edits are ranked by the work that they add.
+in_project git checkout -q .
+sed -i 's/~attempts:50/~attempts:60/' "the project/src/main.ml"
+exits 0 in_project inlay compare HEAD --run ./main -- make
+contains stdout "No decision flipped"
+contains stdout Executions
