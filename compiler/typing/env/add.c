@@ -1,4 +1,5 @@
 /* Extending environments. */
+#include "compiler/syntax/parse.h"
 #include "compiler/typing/env/binding.h"
 #include "compiler/typing/predef.h"
 
@@ -135,14 +136,14 @@ bool env_has_equations(const Env *env)
     return env->has_equations;
 }
 
-Env *env_open(Typer *typer, Env *env, Path *module, Loc loc, bool *is_used)
+static Env *add_opened(Typer *typer, Env *env, Path *module, Loc loc, Opened model)
 {
-    Opened *opened = TYPER_NEW(typer, Opened);
+    Opened *opened = arena_copy(typer->arena, &model, sizeof model);
     Binding *binding = env_find_binding(typer, env, NAMESPACE_MODULE, module);
     opened->components = env_enter_structure(typer, env, binding, loc);
     opened->earlier = env->opened;
     opened->number = env->opened != NULL ? env->opened->number + 1 : 1;
-    opened->is_used = is_used;
+
     env = env_copy(typer, env);
     env->opened = opened;
     return env;
@@ -155,21 +156,19 @@ Env *env_close(Typer *typer, Env *env)
     return env;
 }
 
-/* `name` may have dots. */
-static Env *open_by_name(Typer *typer, Env *env, const char *name)
+Env *env_open(Typer *typer, Env *env, Path *module, Loc loc, bool *is_used)
+{
+    return add_opened(typer, env, module, loc, (Opened){ .is_used = is_used });
+}
+
+static Env *open_implicitly(Typer *typer, Env *env, const char *name, bool yields_to_units)
 {
     Loc loc = { .file = typer->diag->source_name, .line = 1, .end_line = 1 };
-    AstPath *path = NULL;
-    for (const char *start = name, *end = name;; end++) {
-        if (*end != '.' && *end != '\0')
-            continue;
-        AstPath step = { path != NULL ? AST_PATH_DOT : AST_PATH_NAME, loc,
-                         symbol_intern(typer->symbols, start, (size_t)(end - start)), path, NULL };
-        path = arena_copy(typer->arena, &step, sizeof step);
-        if (*end == '\0')
-            return env_open(typer, env, env_lookup_module(typer, env, path), loc, NULL);
-        start = end + 1;
-    }
+    const AstPath *path = parse_module_path(typer->compiler, name);
+    if (path == NULL)
+        diag_fail(typer->diag, loc, "-open takes the name of a module, not %s", name);
+    return add_opened(typer, env, env_lookup_module(typer, env, path), loc,
+                      (Opened){ .yields_to_units = yields_to_units });
 }
 
 Env *env_initial(Typer *typer)
@@ -177,8 +176,8 @@ Env *env_initial(Typer *typer)
     const Options *options = typer->compiler->options;
     Env *env = env_add_items(typer, &(Env){ 0 }, typer->predef->items);
     if (!options->no_pervasives)
-        env = open_by_name(typer, env, "Stdlib");
+        env = open_implicitly(typer, env, "Stdlib", true);
     for (uint32_t i = 0; i < options->open_modules.count; i++)
-        env = open_by_name(typer, env, options->open_modules.items[i]);
+        env = open_implicitly(typer, env, options->open_modules.items[i], false);
     return env;
 }

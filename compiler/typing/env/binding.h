@@ -24,6 +24,7 @@ typedef struct Opened {
     Components *components;
     uint32_t number; /* from 1 */
     bool *is_used;
+    bool yields_to_units; /* the implicit Stdlib: a user's queue.ml hides Stdlib.Queue */
 } Opened;
 
 /* A digital search tree: each level takes two bits of the key's hash. */

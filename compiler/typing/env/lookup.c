@@ -73,6 +73,9 @@ static Binding *find_plain(Typer *typer, Env *env, Namespace space, const Symbol
     for (const Opened *opened = env->opened; opened_after(opened, local);
          opened = opened->earlier) {
         const Member *member = components_member(typer, opened->components, space, name);
+        if (member != NULL && opened->yields_to_units && space == NAMESPACE_MODULE &&
+            units_exists(typer, name))
+            break;
         if (member != NULL) {
             *source = opened;
             return components_binding(typer, opened->components, member);
@@ -171,8 +174,7 @@ Path *env_lookup_alias(Typer *typer, Env *env, const AstPath *name)
     if (!typer->compiler->options->no_alias_deps || name->kind != AST_PATH_NAME ||
         try_plain(typer, env, NAMESPACE_MODULE, name->name) != NULL)
         return env_lookup_module(typer, env, name);
-    if (diag_warning_enabled(typer->diag, WARNING_NO_CMI_FILE) &&
-        units_locate(typer, name->name) == NULL)
+    if (diag_warning_enabled(typer->diag, WARNING_NO_CMI_FILE) && !units_exists(typer, name->name))
         diag_warn(typer->diag, WARNING_NO_CMI_FILE, name->loc,
                   "no .cmi file for the module %s is in the search path.", name->name->text);
     return units_ident(typer, name->name)->path;

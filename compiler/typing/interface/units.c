@@ -8,6 +8,7 @@
 typedef struct {
     Ident *ident;
     bool was_sought;
+    const char *file; /* once sought; NULL when there is none */
     Binding *binding;
     uint64_t digest;
     const char *witness; /* the file that gave the digest, or NULL */
@@ -39,7 +40,7 @@ Ident *units_ident(Typer *typer, const Symbol *name)
     return unit_named(typer, name)->ident;
 }
 
-const char *units_locate(Typer *typer, const Symbol *name)
+static const char *search(Typer *typer, const Symbol *name)
 {
     Strings folders = typer->compiler->options->include_dirs;
     const int initials[] = { tolower((unsigned char)name->text[0]), (unsigned char)name->text[0] };
@@ -52,6 +53,15 @@ const char *units_locate(Typer *typer, const Symbol *name)
         }
     }
     return NULL;
+}
+
+bool units_exists(Typer *typer, const Symbol *name)
+{
+    Unit *unit = unit_named(typer, name);
+    if (!unit->was_sought && name != typer->compiler->unit_name)
+        unit->file = search(typer, name);
+    unit->was_sought = true;
+    return unit->file != NULL;
 }
 
 static void check_digest(Typer *typer, InterfaceImport import, const char *path)
@@ -88,13 +98,9 @@ CompiledInterface units_read_own(Typer *typer, const char *path)
 Binding *units_find(Typer *typer, const Symbol *name)
 {
     Unit *unit = unit_named(typer, name);
-    if (unit->was_sought || name == typer->compiler->unit_name)
+    if (unit->binding != NULL || !units_exists(typer, name))
         return unit->binding;
-    unit->was_sought = true;
-    const char *path = units_locate(typer, name);
-    if (path == NULL)
-        return NULL;
-    CompiledInterface interface = read_checked(typer, name, path);
+    CompiledInterface interface = read_checked(typer, name, unit->file);
     vec_push(typer->arena, &typer->units->loaded, (InterfaceImport){ name, interface.digest });
     unit->binding = TYPER_NEW(typer, Binding);
     unit->binding->path = unit->ident->path;

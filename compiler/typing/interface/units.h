@@ -9,8 +9,8 @@ void units_init(Typer *typer);
 
 /* The one name of a unit, whether or not it exists. */
 Ident *units_ident(Typer *typer, const Symbol *name);
-/* The unit's .cmi in the search path, or NULL. */
-const char *units_locate(Typer *typer, const Symbol *name);
+/* Whether another unit's .cmi is in the search path. It is not read. */
+bool units_exists(Typer *typer, const Symbol *name);
 /* NULL when there is no such unit, or it is the one being compiled. */
 Binding *units_find(Typer *typer, const Symbol *name);
 /* Reads the interface of the unit being compiled. */

@@ -30,17 +30,24 @@ ModuleType *type_functor_parameter(Typer *typer, Env **env, const AstFunctorPara
     return module_type_functor(typer, ident, type, NULL);
 }
 
-/* In a signature, an alias takes no field. */
-static ModuleType *as_declared(Typer *typer, ModuleType *type)
+/* In a signature, an alias takes no field. It may also be replaced by its target's type. */
+static ModuleType *as_declared(Typer *typer, Env *env, ModuleType *type, bool removes_aliases)
 {
+    ModuleType *target = removes_aliases && type->kind == MODULE_TYPE_ALIAS
+                             ? module_type_of_path(typer, env, type->path, false)
+                             : NULL;
+    if (target != NULL)
+        type = target;
     if (type->kind != MODULE_TYPE_SIGNATURE)
         return type;
     SigItems items = signature_items(typer, type->signature), declared = { 0 };
+    if (removes_aliases)
+        env = env_add_declarations(typer, env, items, NULL);
     for (uint32_t i = 0; i < items.count; i++) {
         SigItem *item = items.items[i];
         if (item->space == NAMESPACE_MODULE) {
             item = item_copy(typer, item);
-            item->module = as_declared(typer, item->module);
+            item->module = as_declared(typer, env, item->module, removes_aliases);
             item->has_field = item->module->kind != MODULE_TYPE_ALIAS;
         }
         vec_push(typer->arena, &declared, item);
@@ -54,7 +61,7 @@ static ModuleType *type_of_module(Typer *typer, Env *env, const AstModuleExpr *s
     if (syntax->kind != AST_MODULE_IDENT) {
         ModuleType *type = type_module(typer, env, syntax, (Place){ 0 })->type;
         require_generalised(typer, env, type);
-        return as_declared(typer, type);
+        return type;
     }
     Path *path = env_lookup_module(typer, env, syntax->path);
     const AstPath *prefix = syntax->path->kind == AST_PATH_DOT ? syntax->path->prefix : NULL;
@@ -98,7 +105,8 @@ ModuleType *type_module_type(Typer *typer, Env *env, const AstModuleType *syntax
     case AST_MODULE_TYPE_WITH:
         return type_constrained(typer, env, syntax);
     case AST_MODULE_TYPE_OF:
-        return type_of_module(typer, env, syntax->module);
+        return as_declared(typer, env, type_of_module(typer, env, syntax->module),
+                           attribute_find(syntax->module->attributes, "remove_aliases") != NULL);
     case AST_MODULE_TYPE_EXTENSION:
         extension_reject(typer->diag, syntax->extension);
     }
