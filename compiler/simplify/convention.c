@@ -213,7 +213,8 @@ bool convention_choose(Unit *unit, Arena *arena, const Code *code, const Body *b
         if (form->kind == FORM_DROPPED && code->attributes.inline_ == INLINE_NEVER)
             *form = form_whole(body->params[i]);
         /* A dead () costs less than a wrapper. */
-        bool is_free = form->name == NULL || shape_kind(form->shape) == SHAPE_IMMEDIATE;
+        bool is_free = shape_kind(form->shape) == SHAPE_IMMEDIATE && code->assumed == NULL &&
+                       chooser.uses.first[body->params[i]->id] == NULL;
         is_better |= form->kind == FORM_DROPPED ? !is_free : form->kind != FORM_WHOLE;
     }
     return is_better;

@@ -10,7 +10,8 @@ let sixteen f x = four f (four f (four f (four f x)))
 let run x = sixteen step (sixteen step x)
 let plain x = step x + 1
 ML
-inlayc -O3 -inlining-report -inline-max-depth 1 -inline-classic-function-size 0 -c main.ml
+inlayc -O3 -inlining-report -inline-max-depth 1 -inline-classic-function-size 0 \
+    -inline-max-specialised-size 0 -c main.ml
 reasons run >found
 contains found too_deep
 
