@@ -35,10 +35,10 @@ void builder_start(Builder *builder, Unit *unit, Arena *arena, Code *code);
 Atom *builder_closure(Builder *builder);
 Atom *builder_var(Builder *builder, Kind kind, const Shape *shape, const Symbol *name);
 
-/* Writes a copy of `let`, whose `results` and `result_count` are ignored, or folds it.
+/* Writes a copy of `model`, whose `results` and `result_count` are ignored, or folds it.
  * Returns the result, or unit if the operation has none. `kind` is the result's kind, and
  * `shape`, which may be NULL, what its type proves. Calls go through the inliner instead. */
-Atom *builder_let(Builder *builder, const Let *let, Kind kind, const Shape *shape);
+Atom *builder_let(Builder *builder, const Let *model, Kind kind, const Shape *shape);
 /* Where a profile counts the executions of `origin`, which may be NULL. It costs nothing otherwise.
  */
 void builder_mark(Builder *builder, const Origin *origin);

@@ -278,9 +278,9 @@ static void decide_specialisation(Case *c, bool is_forced)
         uint32_t size = summary->size + summary->nested_size;
         if (!summary->has_loop && !summary->has_closures)
             size *= STRAIGHT_LINE_PENALTY;
+        uint32_t depth = c->evidence->depth / 2;
         if (!is_forced && !is_asked &&
-            !(WITHIN(c, c->evidence->depth / 2, max_depth) &&
-              WITHIN(c, size, max_specialised_size))) {
+            !(WITHIN(c, depth, max_depth) && WITHIN(c, size, max_specialised_size))) {
             if (c->verdict->decision.reason == REASON_RECURSIVE)
                 refuse(c, c->evidence->threshold_flag == flags.max_depth ? REASON_TOO_DEEP
                                                                          : REASON_TOO_LARGE);
