@@ -70,7 +70,7 @@ for ((seed = ${SEED:-1}; tried < ${TRIALS:-3}; seed++)); do
     compile edited "$file " 2>/dev/null || continue
     inlay diff --json "$library/out" edited/out >diff.json
     read -r all right through wrong < <(jq -r --arg name "$name" --arg renamed "$renamed" --arg literal "$literal" '
-        [.causes[] | select(.cause == $name) | .flips[]] as $right
+        [.causes[] | select((.cause | sub("_renamed"; "")) == $name) | .flips[]] as $right
         | [([.causes[].flips[]] | length), ($right | length),
            ($right | map(select(.function != $name and .caller != $name)) | length),
            ([.causes[].cause | select(. == $literal or test("\\.\($renamed)(_renamed)?$"))] | length)] | @tsv' diff.json)
