@@ -19,9 +19,8 @@ plant() {
     # The linker then has no need of the library's own version of that file.
     cc -std=c11 -D_GNU_SOURCE -I"$root" planted.c "$build/obj/compiler/driver/main.o" \
         "$build/obj/libcompiler.a" -pthread -ljansson -lm -o bin/inlayc
-    if "$build/tests/fuzz-programs" "$work/bin/inlayc" "$here/prelude.ml" 0 1000; then
-        echo "the fuzzer missed it" >&2 && exit 1
-    fi
+    "$build/tests/fuzz-programs" "$work/bin/inlayc" "$here/prelude.ml" 0 1000 >report || true
+    grep 'disagrees with ocamlopt' report || { cat report && echo "the fuzzer missed it" && exit 1; } >&2
 }
 
 rm -rf "$work"
