@@ -165,10 +165,9 @@ static void agree_with_uses(Typer *typer, Env *env, const Pending *pending, cons
 
 static void check_self_coercion(Typer *typer, Env *env, const ClassDecl *decl, Loc loc)
 {
-    Mismatch *mismatch =
-        type_subtype(typer, env, class_name_self(typer, class_instance(typer, decl)),
-                     close_instance(typer, class_instance(typer, decl)));
-    if (mismatch != NULL)
+    Type *self = class_name_self(typer, class_instance(typer, decl)), *rest = object_row(self);
+    Type *closed = close_instance(typer, class_instance(typer, decl));
+    if (type_subtype(typer, env, self, closed) != NULL || type_repr(rest)->kind != TYPE_VAR)
         diag_fail(typer->diag, loc,
                   "Self cannot be coerced to the type of its class, since that occurs in the "
                   "argument of a method");

@@ -66,10 +66,9 @@ static const ValueDesc *lookup(Typer *typer, Env *env, const AstPath *name)
 static TypedExpr *type_name(Typer *typer, Env *env, const AstExpr *syntax)
 {
     const ValueDesc *value = lookup(typer, env, syntax->path);
-    if (value->kind == VALUE_ANCESTOR)
-        diag_fail(typer->diag, syntax->loc, "An ancestor can only be used to call its methods");
+
     TypedExpr *self = self_of(typer, env, value->class_value->draft, syntax->loc);
-    if (value->kind == VALUE_SELF)
+    if (value->kind != VALUE_INSTANCE_VARIABLE)
         return self;
     const DraftMember *variable = value->class_value->variable;
     TypedObjectExpr object = { OBJECT_READ, !variable->member.is_mutable, .self = self,

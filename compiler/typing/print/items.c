@@ -375,7 +375,7 @@ const char *print_item(Printer *printer, SigItem *item)
     item_force(printer->typer, item);
     printer->naming = (Naming){ 0 };
     printer->loops = printer->aliases = (Map){ 0 };
-    printer->shows_weak = true;
+    printer->is_in_signature = true;
     const char *name = item->ident->name->text;
     switch (item->space) {
     case NAMESPACE_VALUE:

@@ -19,9 +19,10 @@ struct Printer {
     Env *env;
     Naming naming;
     Map weak_names;
-    bool shows_weak; /* in a signature, where it matters that a variable is not generalised */
-    Map loops;       /* how far print_prepare has seen each node */
-    Map aliases;     /* the nodes whose `as 'a` has been written */
+    bool is_in_signature; /* weak variables are marked, and nothing is left out */
+    uint32_t nodes;       /* printed so far in the type of a message */
+    Map loops;            /* how far print_prepare has seen each node */
+    Map aliases;          /* the nodes whose `as 'a` has been written */
 };
 
 /* From the loosest to the tightest. */

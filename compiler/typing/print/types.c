@@ -2,8 +2,13 @@
 #include "compiler/typing/predef.h"
 #include "compiler/typing/print/printer.h"
 
+#include <string.h>
+
 /* The values of `loops` are the addresses of these. */
-static const char on_path, seen_before, needs_alias;
+static const char on_path, seen_before, seen_twice, needs_alias;
+
+/* Sharing can make a type's text exponentially longer than its source. */
+enum { MAX_NODES_IN_MESSAGE = 2000 };
 
 /* A row is written by its abbreviation unless it has learnt more about some tag. */
 static bool has_usable_name(const Row *row)
@@ -75,13 +80,15 @@ void print_prepare(void *context, Type *type)
         map_put(arena, &printer->loops, MAP_KEY(proxy), &needs_alias);
         return;
     }
+    if (state == &seen_twice)
+        return;
     if (is_aliasable)
         map_put(arena, &printer->loops, MAP_KEY(proxy), &on_path);
     else if (type->kind == TYPE_UNIVAR)
         map_put(arena, &printer->loops, MAP_KEY(proxy), &needs_alias);
     prepare_children(printer, type);
     if (is_aliasable && map_get(&printer->loops, MAP_KEY(proxy)) == &on_path)
-        map_put(arena, &printer->loops, MAP_KEY(proxy), &seen_before);
+        map_put(arena, &printer->loops, MAP_KEY(proxy), state != NULL ? &seen_twice : &seen_before);
 }
 
 bool print_is_shared(Printer *printer, Type *type)
@@ -93,7 +100,7 @@ bool print_is_shared(Printer *printer, Type *type)
 
 static bool is_weak(const Printer *printer, const Type *type)
 {
-    return printer->shows_weak && type->kind == TYPE_VAR && type->level != GENERIC_LEVEL;
+    return printer->is_in_signature && type->kind == TYPE_VAR && type->level != GENERIC_LEVEL;
 }
 
 static const Symbol *fresh_name(Printer *printer, const Type *type)
@@ -193,8 +200,14 @@ static const char *print_tag(Printer *printer, const Symbol *tag, const RowField
                     print_prepared(printer, field->argument, AT_ALIAS));
     if (field->kind == ROW_FIELD_PRESENT || field->conjuncts.count == 0)
         return TEXT(printer, "`%s", tag->text);
+    Texts distinct = { 0 };
+    for (uint32_t i = 0; i < field->conjuncts.count; i++) {
+        const char *text = print_prepared(printer, field->conjuncts.items[i], AT_ALIAS);
+        if (distinct.count == 0 || strcmp(vec_last(&distinct), text) != 0)
+            PUSH_TEXT(printer, &distinct, text);
+    }
     return TEXT(printer, "`%s of %s%s", tag->text, field->constant ? "& " : "",
-                print_all(printer, field->conjuncts, AT_ALIAS, " & "));
+                texts_join(printer, distinct, " & "));
 }
 
 static const char *print_variant(Printer *printer, const Row *row)
@@ -324,6 +337,8 @@ const char *print_prepared(Printer *printer, Type *type, Precedence context)
 {
     type = type_repr(type);
     Type *proxy = type_proxy(printer->typer, type);
+    if (!printer->is_in_signature && ++printer->nodes > MAX_NODES_IN_MESSAGE)
+        return "...";
     if (map_get(&printer->aliases, MAP_KEY(proxy)) != NULL)
         return variable_name(printer, proxy);
     if (type->kind == TYPE_VAR || type->kind == TYPE_UNIVAR || !print_is_shared(printer, type))
@@ -336,6 +351,7 @@ const char *print_prepared(Printer *printer, Type *type, Precedence context)
 const char *print_type(Printer *printer, Type *type)
 {
     printer->loops = printer->aliases = (Map){ 0 };
+    printer->nodes = 0;
     print_prepare(printer, type);
     return print_prepared(printer, type, AT_ALIAS);
 }
