@@ -20,8 +20,12 @@ typedef struct {
     bool asks_types; /* an example counts only if it is well typed */
     bool is_thorough;
     uint32_t rejected; /* examples that the types ruled out */
+    uint64_t compared; /* earlier cases that later ones were held against */
     TypedPattern *example;
 } Search;
+
+/* Cases that all overlap take quadratic time, so past this the rest are taken to be used. */
+enum { MAX_COMPARED = 200000 };
 
 static bool search(Search *s, Matrix matrix, const MatrixRow *wanted, const Hole *holes);
 
@@ -215,10 +219,13 @@ static void trie_collect(const Trie *trie, const TrieNode *node, const MatrixRow
 /* `shadows` precede the pattern, as do the trie's rows. */
 static bool is_reachable(Search *s, const Trie *trie, TypedPatterns shadows, TypedPattern *pattern)
 {
+    if (s->compared > MAX_COMPARED && !s->asks_types)
+        return true;
     Matrix earlier = { 0 };
     for (uint32_t i = 0; i < shadows.count; i++)
         vec_push(s->arena, &earlier, matrix_push(s->arena, shadows.items[i], NULL));
     trie_collect(trie, &trie->root, matrix_push(s->arena, pattern, NULL), &earlier);
+    s->compared += earlier.count;
     return find_example(s, earlier, pattern);
 }
 

@@ -76,6 +76,9 @@ constructor_match)
 pair_match)
     echo 'let find = function' && each '| (~, Some #) -> unknown #'
     echo "| _ -> 0 let () = print_int (find (unknown ($size - 1, Some $size)))" ;;
+crossed_match)
+    echo 'let find = function' && each '| #, _ -> unknown # | _, # -> unknown 0'
+    echo "| _ -> 0 let () = print_int (find (unknown ($size, 0)))" ;;
 tag_match)
     echo 'let find = function' && each '| `T# -> unknown #'
     echo "let () = print_int (find (unknown \`T$size))" ;;
