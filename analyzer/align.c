@@ -3,7 +3,7 @@
 #include "compiler/support/map.h"
 
 /* The largest table that the exact method may fill. */
-enum { MAX_CELLS = 1 << 22, MAX_SPLITS = 8 };
+enum { MAX_CELLS = 1 << 22, MAX_SPLITS = 8, WORD_BITS = 64 };
 
 typedef struct {
     const uint64_t *left, *right;
@@ -16,24 +16,37 @@ typedef struct {
     uint32_t left, left_end, right, right_end;
 } Window;
 
+/* Where the left items equal `key`, counting bits back from the last of them. */
+static uint64_t matches_in_word(const Aligner *a, Window w, size_t word, uint64_t key)
+{
+    size_t first = word * WORD_BITS, count = w.left_end - w.left - first;
+    uint64_t matches = 0;
+    for (size_t bit = count < WORD_BITS ? count : WORD_BITS; bit-- > 0;)
+        matches = matches << 1 | (a->left[w.left_end - 1 - first - bit] == key);
+    return matches;
+}
+
+/* A longest common subsequence, with one bit for each cell of the usual table: set where
+ * passing over the left item loses nothing. One addition carries a column to the next. */
 static void align_exactly(Aligner *a, Window w)
 {
-    size_t rows = w.left_end - w.left, columns = w.right_end - w.right, stride = columns + 1;
+    size_t words = (w.left_end - w.left + WORD_BITS - 1) / WORD_BITS,
+           columns = w.right_end - w.right;
     ArenaMark mark = arena_mark(&a->scratch);
-    uint16_t *longest = ARENA_ARRAY(&a->scratch, uint16_t, (rows + 1) * stride);
-    for (size_t i = rows; i-- > 0;)
-        for (size_t j = columns; j-- > 0;) {
-            uint16_t *cell = &longest[i * stride + j];
-            if (a->left[w.left + i] == a->right[w.right + j])
-                *cell = cell[stride + 1] + 1;
-            else
-                *cell = cell[1] > cell[stride] ? cell[1] : cell[stride];
+    uint64_t *table = ARENA_ARRAY(&a->scratch, uint64_t, columns * words);
+    for (size_t j = columns; j-- > 0;)
+        for (size_t word = 0, carry = 0; word < words; word++) {
+            uint64_t later = j + 1 < columns ? table[(j + 1) * words + word] : UINT64_MAX;
+            uint64_t matches = matches_in_word(a, w, word, a->right[w.right + j]);
+            uint64_t sum = later + (later & matches) + carry;
+            carry = carry ? sum <= later : sum < later;
+            table[j * words + word] = sum | (later & ~matches);
         }
-    for (size_t i = 0, j = 0; i < rows && j < columns;) {
-        const uint16_t *cell = &longest[i * stride + j];
-        if (a->left[w.left + i] == a->right[w.right + j])
-            a->partners[w.left + i++] = w.right + j++;
-        else if (cell[stride] >= cell[1])
+    for (size_t i = w.left, j = 0; i < w.left_end && j < columns;) {
+        size_t back = w.left_end - 1 - i;
+        if (a->left[i] == a->right[w.right + j])
+            a->partners[i++] = w.right + j++;
+        else if (table[j * words + back / WORD_BITS] >> back % WORD_BITS & 1)
             i++;
         else
             j++;

@@ -59,6 +59,7 @@ static void set_default(Painter *p, int kind, const char *key, const char *value
     agattr(p->picture, kind, (char *)key, (char *)value);
 }
 
+/* Each label holds a tag: libcgraph shares equal strings, and would mark a name as markup too. */
 static void set_label(Painter *p, void *object, const char *label)
 {
     if (*label == '\0')
@@ -109,7 +110,7 @@ static Agraph_t *cluster_of(Painter *p, const Symbol *unit)
     if (cluster != NULL)
         return cluster;
     cluster = agsubg(p->picture, name, true);
-    set_label(p, cluster, title);
+    set_label(p, cluster, arena_format(p->arena, "<b>%s</b>", title));
     set(cluster, "style", "rounded,filled");
     set(cluster, "fillcolor", "#f6f8fa");
     set(cluster, "color", "#d0d7de");

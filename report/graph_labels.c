@@ -130,13 +130,12 @@ const char *graph_edge_label(const CallGraph *graph, const CallEdge *edge)
     const char *score = edge->history == EDGE_REMOVED ? "removed" : score_text(arena, final);
     if (edge->history == EDGE_ADDED)
         score = arena_format(arena, "new%s%s", *score != '\0' ? ": " : "", score);
-    add_line(&label, "", score, "");
+    add_detail(&label, score);
     const char *sites = edge->sites > 1 && edge->site->kind == SITE_CALL
                             ? describe_count(arena, edge->sites, "site")
                             : "";
     const char *times = is_known(edge->count) ? describe_count(arena, edge->count, "time") : "";
-    add_line(&label, "", arena_format(arena, "%s%s%s", sites, *sites && *times ? ", " : "", times),
-             "");
+    add_detail(&label, arena_format(arena, "%s%s%s", sites, *sites && *times ? ", " : "", times));
     return analyzer_keep(graph->survey->build->analyzer, &label);
 }
 

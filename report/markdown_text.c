@@ -71,7 +71,7 @@ static bool is_plain(Bytes word)
 /* Brackets and punctuation around the word stay outside its span. */
 static void add_word(Buffer *out, Bytes word)
 {
-    size_t start = word.data[0] == '(' && word.data[1] != ' ', end = word.length;
+    size_t start = word.data[0] == '(', end = word.length;
     bool has_brackets = memchr(word.data + start, '(', end - start) != NULL;
     while (end > start && strchr(has_brackets ? ".,:;" : ".,:;)", word.data[end - 1]))
         end--;
@@ -87,22 +87,12 @@ static void add_word(Buffer *out, Bytes word)
     buffer_add(out, word.data + end, word.length - end);
 }
 
-/* An operator's name, such as Parse.( <* ), is one word. */
-static size_t word_length(const char *text)
-{
-    size_t length = strcspn(text, " ");
-    if (length == 0 || text[length - 1] != '(' || text[length] == '\0')
-        return length;
-    const char *close = strchr(text + length + 1, ' ');
-    return close && close[1] == ')' ? (size_t)(close + 1 - text) + strcspn(close + 1, " ") : length;
-}
-
 const char *markdown_prose(Arena *arena, const char *text)
 {
     Buffer out = { 0 };
     text = shown(arena, text, LONGEST_SENTENCE);
     for (text += strspn(text, " "); *text != '\0'; text += strspn(text, " ")) {
-        Bytes word = { text, word_length(text) };
+        Bytes word = { text, strcspn(text, " ") };
         if (out.length > 0)
             buffer_add_char(&out, ' ');
         add_word(&out, word);

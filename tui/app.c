@@ -97,6 +97,7 @@ void app_adopt(App *app, const CallGraph *graph)
     App old = { .view = app->view };
     app->view = NULL;
     app->graph = graph;
+    app->units_read = 0;
     reopen_guarded(app, old.view);
     app_release(&old);
 }
@@ -290,4 +291,27 @@ void app_draw(App *app, uint32_t width, uint32_t height)
         frame_draw_view(app);
     }
     frame_draw_bars(app);
+}
+
+static void read_unit(Unit *unit)
+{
+    unit_source_line_count(unit);
+    if (unit->functions.count > 0)
+        function_stages(unit->functions.items[0]);
+}
+
+bool app_read_ahead(App *app)
+{
+    const Survey *survey = app->graph->survey;
+    const Units *newer = &survey->build->units;
+    uint32_t next = app->units_read;
+    if (next >= newer->count + (survey->diff ? survey->diff->before->units.count : 0))
+        return false;
+    app->units_read++;
+    if (setjmp(survey->build->analyzer->escape) != 0)
+        show_failure(app);
+    else
+        read_unit(next < newer->count ? newer->items[next]
+                                      : survey->diff->before->units.items[next - newer->count]);
+    return true;
 }

@@ -13,6 +13,7 @@ typedef struct {
     Request prompt; /* what `input` is being typed for, or REQUEST_NONE */
     char input[INPUT_SIZE], search[INPUT_SIZE];
     char message[MESSAGE_SIZE]; /* in the status line until the next key */
+    uint32_t units_read;
     Canvas canvas;
     Arena frame;
 } App;
@@ -28,6 +29,9 @@ void app_adopt(App *app, const CallGraph *graph);
  * two catch the analyzer's failures, and show them as the message. */
 Request app_handle(App *app, Event event);
 void app_draw(App *app, uint32_t width, uint32_t height);
+
+/* Reads the source and IR of one more unit, so that no key has to. False when none is left. */
+bool app_read_ahead(App *app);
 
 void app_tell(App *app, const char *format, ...) PRINTF_LIKE(2, 3);
 

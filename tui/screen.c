@@ -195,6 +195,12 @@ bool screen_read(Screen *screen, Event *event)
     }
 }
 
+bool screen_has_news(const Screen *screen)
+{
+    int code = getch();
+    return code != ERR ? ungetch(code) == OK : screen_is_interrupted(screen);
+}
+
 bool screen_is_interrupted(const Screen *screen)
 {
     return poll(&(struct pollfd){ screen->signals, POLLIN, 0 }, 1, 0) > 0;

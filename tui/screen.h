@@ -19,6 +19,8 @@ void screen_forget(void);
 
 /* Waits. False when a signal or the loss of the terminal means that it is time to go. */
 bool screen_read(Screen *screen, Event *event);
+/* Whether screen_read would not have to wait. */
+bool screen_has_news(const Screen *screen);
 bool screen_is_interrupted(const Screen *screen);
 
 /* Hands the terminal to another program, and takes it back. */

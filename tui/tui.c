@@ -127,6 +127,8 @@ static void interact(Session *session)
             screen_forget();
         app_draw(app, screen_width(), screen_height());
         screen_show(session->screen, &app->canvas);
+        while (!screen_has_news(session->screen) && app_read_ahead(app))
+            continue;
         Event event;
         request = screen_read(session->screen, &event) ? app_handle(app, event) : REQUEST_QUIT;
     }

@@ -143,7 +143,10 @@ static void draw_heading(const View *view, Pen *pen)
     pen_left(pen, widths.site, STYLE_STRONG, "Site");
     pen_left(pen, OUTCOME_WIDTH, STYLE_STRONG, "Outcome");
     pen_right(pen, widths.count, STYLE_STRONG, "Executions");
-    pen_right(pen, COST_WIDTH, STYLE_STRONG, "Size");
+    const Decision *selected =
+        view->row_count > 0 ? entry_at(view, view->cursor)->site->final : NULL;
+    bool is_cost = selected && !is_known(selected->size) && is_known(selected->measured);
+    pen_right(pen, COST_WIDTH, STYLE_STRONG, is_cost ? "Cost" : "Size");
     pen_right(pen, BENEFIT_WIDTH, STYLE_STRONG, "Benefit");
     pen_left(pen, GAUGE_WIDTH, STYLE_STRONG, "   Limit");
 }

@@ -9,6 +9,8 @@
 enum {
     NARROWEST_MARGIN = 16,
     WIDEST_MARGIN = 44,
+    ROOM_KEPT_FOR_CODE = 22,
+    ROOM_FOR_OUTCOME = 27,
     NUMBER_WIDTH = 5,
     MOST_SIGNS = 4,
     MOST_DESCRIBED = 50
@@ -89,7 +91,7 @@ static int interest_of(const Entry *entry)
     return entry->flip ? 3 : style == STYLE_WARNING ? 2 : style != STYLE_FAINT;
 }
 
-static void draw_margin(Entries entries, Pen *pen, bool names_outcome)
+static void draw_margin(Entries entries, Pen *pen)
 {
     if (entries.count == 0)
         return;
@@ -101,7 +103,7 @@ static void draw_margin(Entries entries, Pen *pen, bool names_outcome)
             leader = entries.items[i];
     }
     const char *text = entry_subject(pen->arena, leader);
-    if (names_outcome)
+    if (pen_room(pen) >= ROOM_FOR_OUTCOME)
         text = arena_format(pen->arena, "%s, %s", text,
                             describe_outcome(leader->site->final->outcome));
     draw_name(pen, entry_style(leader), text);
@@ -109,14 +111,14 @@ static void draw_margin(Entries entries, Pen *pen, bool names_outcome)
 
 static void draw_row(const View *view, uint32_t row, Pen *pen)
 {
-    uint32_t width = ((const SourceView *)view)->unit
-                         ? fmax(NARROWEST_MARGIN, fmin(view->width / 2.0 - 22, WIDEST_MARGIN))
-                         : fmax((double)pen_room(pen) - NUMBER_WIDTH - 3, 0);
-    Pen margin = pen_field(pen, width);
-    draw_margin(noted_at(view, row), &margin, width >= 2 * NARROWEST_MARGIN);
+    bool has_text = ((const SourceView *)view)->unit != NULL;
+    uint32_t width =
+        fmax(NARROWEST_MARGIN, fmin(view->width / 2.0 - ROOM_KEPT_FOR_CODE, WIDEST_MARGIN));
+    Pen margin = pen_field(pen, has_text ? width : 0);
     pen_right(pen, NUMBER_WIDTH, STYLE_FAINT, arena_format(pen->arena, "%u", line_at(view, row)));
     pen_sign(pen, STYLE_FAINT, SIGN_UPRIGHT);
     Pen code = pen_field(pen, pen_room(pen));
+    draw_margin(noted_at(view, row), has_text ? &margin : &code);
     code.skip = view->left;
     pen_bytes(&code, STYLE_PLAIN, text_at(view, row));
 }
