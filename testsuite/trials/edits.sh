@@ -1,7 +1,7 @@
 # Each trial makes one edit that matters and three that do not, in a real library, and holds the
 # causes that `inlay diff` names against them. TRIALS sets their number.
 # shellcheck source=/dev/null
-source "$HERE/libraries.bash"
+source "$ROOT/testsuite/harness/libraries.sh"
 
 # list_targets LIBRARY: a line for each top-level function whose first line ends its heading:
 # file, line, last line, name, whether it is inlined, and the span of a call that is a loop's jump.
@@ -20,10 +20,8 @@ list_targets() {
         text[$2] ~ "^ *let (rec )?" name " [a-z_][a-z_0-9 ]* =( |$)" { $4 = $4 " " name " " ($4 in inlined); print }' inlined -
 }
 
-growth=$(for i in {1..40}; do printf 'Stdlib.output_byte Stdlib.stdout (Stdlib.input_byte Stdlib.stdin + %d); ' "$i"; done)
-
 # These take a line of the targets. None changes the number of lines.
-grow() { sed -i -E "$2s/ =( |\$)/ = if Stdlib.input_byte Stdlib.stdin = 0 then ($growth); /" "edited/$1"; }
+enlarge() { grow "edited/$1" "$2"; }
 forbid() { sed -i "$2s/let /let[@inline never] /" "edited/$1"; }
 break_tail_call() {
     sed -i -E "$9s/^.{${10}}/& with Stdlib.Exit -> assert false)/; $7s/^.{$8}/&(try /" "edited/$1"
@@ -37,7 +35,7 @@ public_names() { grep -ohP '(\bval +|\.)\K\w+' "$1" "${1}i"; }
 
 # Prints the edits made: the name of the one that matters, and the two others' names.
 edit() {
-    local library=$1 seed=$2 kinds=(grow forbid break_tail_call) condition='$6' target renamed literal
+    local library=$1 seed=$2 kinds=(enlarge forbid break_tail_call) condition='$6' target renamed literal
     local kind=${kinds[seed / 2 % 3]}
     [[ $kind != break_tail_call ]] || condition='$7'
     read -r -a target < <(awk "$condition" "$library.targets" | grep -v '^stdlib.ml\|Basics\|Atomic' | pick "$seed")

@@ -1,7 +1,7 @@
 # Recompiles with the flags that `inlay why` predicts, and looks whether the decision is reversed.
 # TRIALS predictions are sampled; at least 95 in 100 must hold.
 # shellcheck source=/dev/null
-source "$HERE/libraries.bash"
+source "$ROOT/testsuite/harness/libraries.sh"
 libraries=(stdlib yojson)
 for library in "${libraries[@]}"; do
     prepare "$library"

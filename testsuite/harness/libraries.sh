@@ -25,20 +25,27 @@ prepare_yojson() {
     printf -- "-c -w -a -I out %s -o out/yojson.cmx\n" yojson.mli yojson.ml >yojson/commands
 }
 
-# compile FOLDER FIRST FLAG...: from the command that compiles the file FIRST on, or all if it is "".
-compile() (
+# compile_from FOLDER FIRST COMPILER...: from the command for the file FIRST on; all if it is "".
+compile_from() (
     local arguments
     cd "$1" || exit
-    while read -r -a arguments; do
-        inlayc -O3 -inlining-report "${arguments[@]}" "${@:3}" || exit
-    done < <(sed -n "/ $2/,\$p" commands)
+    while read -r -a arguments; do "${@:3}" "${arguments[@]}" || exit; done < <(sed -n "/ $2/,\$p" commands)
 )
+
+# compile FOLDER FIRST FLAG...: with logs.
+compile() { compile_from "$1" "$2" inlayc -O3 -inlining-report "${@:3}"; }
 
 # prepare LIBRARY
 prepare() {
     "prepare_$1"
     compile "$1" ""
 }
+
+# Statements that make any function too large to inline.
+growth=$(for i in {1..40}; do printf 'Stdlib.output_byte Stdlib.stdout (Stdlib.input_byte Stdlib.stdin + %d); ' "$i"; done)
+
+# grow FILE LINE: the function whose heading ends on that line. No line is added.
+grow() { sed -i -E "$2s/ =( |\$)/ = if Stdlib.input_byte Stdlib.stdin = 0 then ($growth); /" "$1"; }
 
 # pick SEED: one of the lines of its input.
 pick() {
