@@ -208,10 +208,6 @@ int atom_tag(Unit *unit, Atom *atom)
         tag = atom->fact->closure.index == 0 ? ABI_TAG_CLOSURE : ABI_TAG_INFIX;
     else if (shape_kind(atom->shape) == SHAPE_FLOAT)
         tag = ABI_TAG_DOUBLE;
-    else if (shape_kind(atom->shape) == SHAPE_STRING)
-        tag = ABI_TAG_STRING;
-    else if (shape_kind(atom->shape) == SHAPE_TUPLE)
-        tag = 0;
     /* Forcing retags a lazy value, and the collector may then replace it by its contents. */
     return tag == ABI_TAG_LAZY || tag == ABI_TAG_FORWARD ? -1 : tag;
 }

@@ -20,7 +20,8 @@ bool fact_has_function(Unit *unit, const Fact *fact);
 
 /* The function that `atom` is a closure of, or NULL. */
 Code *atom_function(Unit *unit, Atom *atom);
-/* The tag of a value that is sure to be a block, or -1. */
+/* The tag of a value that is sure to be a block, or -1. A type of records or strings is no proof:
+ * libraries use `Obj.magic 0` as a null of such a type, and test for it. */
 int atom_tag(Unit *unit, Atom *atom);
 bool atom_is_immediate(const Atom *atom);
 /* Its shape, or what its definition shows. */

@@ -135,9 +135,12 @@ static Atom *project(Cursor *cursor, const Form *form, Atom *value, uint32_t ind
     const Let *def = form_allocation(form, value);
     if (def != NULL)
         return def->args[index];
+    Kind kind = form->kind == FORM_NUMBER ? number_kind(form) : field_kind(form);
+    /* `ref (Obj.magic 0)` holds a dummy that is overwritten before it is read. */
+    if (value->form == ATOM_WORD)
+        return placeholder(cursor->unit, kind);
     if (value->form == ATOM_STATIC) {
         const Static *data = static_force(cursor->unit, value->data);
-        Kind kind = form->kind == FORM_NUMBER ? number_kind(form) : field_kind(form);
         if (index < data->count && data->fields[index] != NULL && data->fields[index]->kind == kind)
             return data->fields[index];
     }

@@ -32,3 +32,8 @@ let () = let r = ref 1 in let f = early r in r := 2; print_int (f ()); line ()
 let labelled ~a ~b ~c = a + b + c
 let () = let f = labelled ~c:(say "c" 1) ~b:(say "b" 2) in line (f ~a:1 + f ~a:2)
 (* expect: bc *)
+
+(* With two labels omitted, the function runs as soon as it has its first parameters. *)
+let staged ~a = print_string "a"; fun ~b -> print_string "b"; fun ~c -> a + b + c
+let () = let f = staged ~c:1 in let g = f ~a:1 in print_string "-"; line (g ~b:2 + g ~b:3)
+(* expect: a-bb *)

@@ -109,6 +109,22 @@ static Lambda *apply_given(Translator *t, const TypedExpr *expr, uint32_t count)
     return call(t, expr, result, slice(arguments, arity, count), is_whole);
 }
 
+static bool are_all_optional(TypedArguments arguments)
+{
+    for (uint32_t i = 0; i < arguments.count; i++)
+        if (arguments.items[i].label.kind != AST_LABEL_OPTIONAL)
+            return false;
+    return true;
+}
+
+/* Whether the callee gets the arguments before the omitted one at `index` without waiting for
+ * it. A local result could not be kept that long. */
+static bool applies_before(TypedArguments arguments, uint32_t index)
+{
+    return !are_all_optional(slice(arguments, 0, index)) &&
+           !mode_is_local(arguments.items[index - 1].return_mode);
+}
+
 /* A function of the omitted parameters. `operands` has NULL in their places. */
 static Lambda *await_omitted(Translator *t, Loc loc, LambdaVariable *callee,
                              TypedArguments arguments, Lambdas operands)
@@ -116,20 +132,29 @@ static Lambda *await_omitted(Translator *t, Loc loc, LambdaVariable *callee,
     FunctionScope scope;
     LambdaFunction *stub = function_enter_made(t, &scope, "(partial)", loc);
     stub->attributes.is_stub = true;
-    for (uint32_t i = 0; i < arguments.count; i++) {
-        const TypedArgument *argument = &arguments.items[i];
+    uint32_t count = 0;
+    for (; count < arguments.count; count++) {
+        const TypedArgument *argument = &arguments.items[count];
         if (argument->value != NULL)
             continue;
         if (stub->parameters.count == 0)
             stub->is_local = mode_is_local(argument->closure_mode);
+        else if (applies_before(arguments, count))
+            break;
         else
             stub->local_partial_count += mode_is_local(argument->closure_mode);
         LambdaVariable *parameter = function_add_parameter(t, stub, "omitted", NULL);
         parameter->is_local = mode_is_local(argument->parameter_mode);
-        operands.items[i] = lambda_use(t->unit, parameter);
+        operands.items[count] = lambda_use(t->unit, parameter);
     }
-    Lambda *body = lambda_apply(t->unit, t->owner, loc, lambda_use(t->unit, callee), operands);
-    return function_leave(t, &scope, place_call(t, body, NULL, arguments, CALL_TAIL));
+    Lambda *body = lambda_apply(t->unit, t->owner, loc, lambda_use(t->unit, callee),
+                                lambda_list(t->unit, operands.items, count));
+    if (count == arguments.count)
+        return function_leave(t, &scope, place_call(t, body, NULL, arguments, CALL_TAIL));
+    LambdaVariable *applied = lambda_temporary(t->unit, "applied", NULL);
+    Lambda *rest = await_omitted(t, loc, applied, slice(arguments, count, arguments.count),
+                                 (Lambdas){ operands.items + count, operands.count - count, 0 });
+    return function_leave(t, &scope, lambda_let(t->unit, applied, body, rest));
 }
 
 /* What precedes the first omitted parameter is applied at once, unless it is all optional. The
@@ -137,10 +162,7 @@ static Lambda *await_omitted(Translator *t, Loc loc, LambdaVariable *callee,
 static Lambda *apply_with_omissions(Translator *t, const TypedExpr *expr, uint32_t given)
 {
     TypedArguments arguments = expr->apply.arguments;
-    bool is_all_optional = true;
-    for (uint32_t i = 0; i < given; i++)
-        is_all_optional &= arguments.items[i].label.kind == AST_LABEL_OPTIONAL;
-    if (is_all_optional)
+    if (are_all_optional(slice(arguments, 0, given)))
         given = 0;
     LambdaChain chain = { 0 };
     LambdaVariable *callee = chain_name(t->unit, &chain, apply_given(t, expr, given), NULL);
