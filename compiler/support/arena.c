@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CHUNK_SIZE = 1 << 14, LARGEST_CHUNK_SIZE = 1 << 25 };
+enum { FIRST_CHUNK_SIZE = 1 << 14, LARGEST_CHUNK_SIZE = 1 << 22 };
 
 /* Whatever lies past `used` is zero, in spare chunks too. */
 struct ArenaChunk {
@@ -30,7 +30,6 @@ static ArenaChunk *take_chunk(Arena *arena, size_t needed)
     if (size < needed)
         size = needed;
     ArenaChunk *chunk = checked_memory(calloc(1, sizeof(ArenaChunk) + size));
-    prefer_huge_pages(chunk, sizeof(ArenaChunk) + size);
     chunk->size = size;
     ASAN_POISON_MEMORY_REGION(chunk->data, size);
     return chunk;

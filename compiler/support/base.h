@@ -16,9 +16,6 @@ _Noreturn void internal_error(const char *file, int line, const char *what);
 /* Returns what malloc or its kin returned; NULL ends the process with status 2. */
 void *checked_memory(void *memory);
 
-/* A hint for a large block that is about to be filled: page faults cost more than the work. */
-void prefer_huge_pages(void *memory, size_t size);
-
 /* Sixteen hex digits that identify the compiler's sources. */
 const char *build_id(void);
 
