@@ -21,10 +21,10 @@ static const Pace stress_pace = { 2 * KIB, 2 * KIB, 512, 64, 20 };
 #define GROWTH_FRACTION 128
 #define SHRINKING_FRACTION 2048
 /* A nursery beyond this size misses the cache, so each step there must cut the work for each byte
- * to this share. Otherwise it is undone, and tried again after so many collections. */
+ * to this share. Otherwise it is undone, and tried again after a delay that grows. */
 #define CACHED_NURSERY_BYTES (2 * MIB)
-#define WORTHWHILE_SHARE 0.95
-#define COLLECTIONS_BETWEEN_TRIALS 48
+#define WORTHWHILE_SHARE 0.8
+#define MOST_TRIAL_DELAY 256
 /* More than any collection needs. */
 #define COLLECTOR_STACK_BYTES (16 * KIB)
 
@@ -83,7 +83,7 @@ static size_t stack_bytes(void)
 static struct {
     size_t former_bytes; /* Zero unless the nursery has just grown. */
     double former_cost;
-    size_t delay;
+    size_t delay, last_delay; /* In collections. */
 } trial;
 
 static size_t most_nursery_bytes(void)
@@ -101,7 +101,7 @@ static void adapt_nursery(size_t work_words)
     double cost = (double)work / (double)size;
     if (trial.former_bytes != 0 && cost > WORTHWHILE_SHARE * trial.former_cost) {
         wanted = trial.former_bytes;
-        trial.delay = COLLECTIONS_BETWEEN_TRIALS;
+        trial.delay = trial.last_delay = size_min(4 * trial.last_delay + 4, MOST_TRIAL_DELAY);
     } else if (trial.delay > 0 && size >= CACHED_NURSERY_BYTES) {
         trial.delay--;
     } else if (work > size / GROWTH_FRACTION) {

@@ -160,7 +160,9 @@ uint32_t listing_assemble(Listing *listing)
     }
     uint32_t size = relax(listing);
 
-    uint32_t gap = -section_size(text) % CODE_ALIGNMENT;
+    uint32_t gap = -section_size(text) % listing_alignment(listing);
+    if (gap >= CODE_ALIGNMENT)
+        gap = 0;
     memset(section_extend(text, gap), TRAP_BYTE, gap);
     listing->address = section_size(text);
     object_define(object, SECTION_TEXT, object_symbol(object, listing->function->code->symbol),

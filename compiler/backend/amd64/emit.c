@@ -358,6 +358,7 @@ static void emit_block(Emitter *emitter, const Block *block, const Block *next)
     note_frame(emitter, block->enters_framed ? emitter->function->frame_bytes : 0);
     emitter->favours_size =
         block->is_cold || (emitter->function->code->role == ROLE_INITIALISER && !block->loop);
+    emitter->listing->has_aligned_loop |= block->is_aligned;
     if (block->is_aligned)
         mark(emitter, X86_ALIGN, 0);
     mark(emitter, X86_LABEL, block->index);

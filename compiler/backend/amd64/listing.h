@@ -119,7 +119,7 @@ extern const MnemonicInfo mnemonic_info[];
 typedef enum { FLAGS_ALWAYS = -1, FLAG_CONDITIONS(AS_ENUM) } Flags;
 #undef AS_ENUM
 
-enum { CODE_ALIGNMENT = 16 };
+enum { CODE_ALIGNMENT = 16, CACHE_LINE_BYTES = 64 };
 
 typedef struct {
     uint8_t bytes[15];
@@ -152,7 +152,15 @@ typedef struct {
     uint32_t label_count;
     uint32_t *label_offsets;
     uint32_t address; /* in the unit's code */
+    bool has_aligned_loop;
 } Listing;
+
+/* A function moves to the next multiple of this, if that is less than CODE_ALIGNMENT away. Without
+ * a loop, it only avoids starting at the very end of a cache line. */
+static inline uint32_t listing_alignment(const Listing *listing)
+{
+    return listing->has_aligned_loop ? CODE_ALIGNMENT : CACHE_LINE_BYTES;
+}
 
 /* Sets the line's encoding. For FORM_LABEL, that is the long one, with a zero distance. */
 void line_encode(Line *line);

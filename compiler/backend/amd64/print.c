@@ -164,7 +164,8 @@ void listing_print(const Listing *listing, bool for_assembler, Buffer *out)
     Printer printer = { listing, for_assembler, number_labels(listing), out };
     if (for_assembler) {
         Object *object = listing->output->object;
-        buffer_format(out, "\n\t.balign %d,0xcc\n", CODE_ALIGNMENT);
+        buffer_format(out, "\n\t.balign %u,0xcc,%d\n", listing_alignment(listing),
+                      CODE_ALIGNMENT - 1);
         object_print_definition(object, object_symbol(object, listing->function->code->symbol),
                                 out);
     }
