@@ -22,8 +22,8 @@
     X(OPAQUE, "opaque", "s", 's') \
     X(APPLY, "apply", "lg", 'g') \
     X(REVAPPLY, "revapply", "gl", 'g') \
-    X(SEQUAND, "sequand", "ll", 'g') \
-    X(SEQUOR, "sequor", "ll", 'g') \
+    X(SEQUAND, "sequand", "lg", 'g') \
+    X(SEQUOR, "sequor", "lg", 'g') \
     X(RAISE, "raise", "g", 'g') \
     X(RERAISE, "reraise", "g", 'g') \
     X(RAISE_NOTRACE, "raise_notrace", "g", 'g') \

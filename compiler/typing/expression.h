@@ -11,6 +11,11 @@ void expression_init(Typer *typer);
  * Puts on the stack every allocation that may go there, and reports unused variables. */
 void expression_finish(Typer *typer);
 
+/* Around code that may run later and is no local closure, so can use no local value from outside:
+ * "a functor". Only a structure's phrases, which run at once, need to be told. */
+void expression_enter_global(Typer *typer, const char *what);
+void expression_leave_global(Typer *typer);
+
 /* A structure's `let`. Adds the variables to `*env`, where env_find_value has their ValueDesc. */
 TypedBindings expression_type_bindings(Typer *typer, Env **env, const AstBindings *bindings);
 /* An expression by itself in a structure; its type is generalised. */
@@ -21,6 +26,9 @@ TypedExpr *expression_type_poly(Typer *typer, Env *env, const AstExpr *expr, Typ
 
 /* What the syntax alone shows of an expression's type. */
 Type *expression_approximate(Typer *typer, Env *env, const AstExpr *expr);
+/* An external's type with the modes that its primitive allows, for a signature's `val` to choose
+ * among. `*mode` becomes that of what it allocates. */
+Type *external_scheme(Typer *typer, Env *env, const ValueDesc *value, Mode **mode);
 /* Whether the value restriction lets its type be generalised. */
 bool expression_is_value(Typer *typer, const TypedExpr *expr);
 

@@ -36,6 +36,7 @@ struct Coercion {
             const ValueDesc *value; /* the external, with its declared type */
             Type *type;             /* the type that the signature gives it */
             Env *env;
+            Mode *mode; /* of what it allocates */
         } primitive;
         struct {
             const Address *address;

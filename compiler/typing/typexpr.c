@@ -24,6 +24,7 @@ typedef struct {
 } Translation;
 
 static Type *translate(Translation *t, const AstType *syntax);
+static Type *translate_at(Translation *t, const AstType *syntax, bool is_local);
 
 static NamedVariable *variable_find(NamedVariable *list, const Symbol *name)
 {
@@ -78,19 +79,15 @@ static Types translate_all(Translation *t, AstTypes syntax)
 static Type *translate_arrow(Translation *t, const AstType *syntax, bool holds_local)
 {
     Typer *typer = t->typer;
-    Type *parameter = translate(t, syntax->arrow.parameter);
+    bool takes_local = syntax->arrow.parameter_mode == AST_MODE_LOCAL;
+    Type *parameter = translate_at(t, syntax->arrow.parameter, takes_local);
     if (syntax->arrow.label.kind == AST_LABEL_OPTIONAL)
         parameter = predef_apply(typer, PREDEF_OPTION, parameter);
-    bool takes_local = syntax->arrow.parameter_mode == AST_MODE_LOCAL;
     bool returns_local = syntax->arrow.result_mode == AST_MODE_LOCAL;
     const AstType *rest = syntax->arrow.result;
-    Type *result;
-    if (rest->kind == AST_TYPE_ARROW) {
-        returns_local |= !rest->parenthesised && (holds_local || takes_local);
-        result = translate_arrow(t, rest, returns_local);
-    } else {
-        result = translate(t, rest);
-    }
+    returns_local |=
+        rest->kind == AST_TYPE_ARROW && !rest->parenthesised && (holds_local || takes_local);
+    Type *result = translate_at(t, rest, returns_local);
     return type_arrow(typer, syntax->arrow.label, parameter,
                       takes_local ? typer->local : typer->global, result,
                       returns_local ? typer->local : typer->global);
@@ -338,7 +335,7 @@ static Type *quantify(Typer *typer, Env *env, Type *body, Types variables, Loc l
     return poly;
 }
 
-static Type *translate_poly(Translation *t, const AstType *syntax)
+static Type *translate_poly(Translation *t, const AstType *syntax, bool is_local)
 {
     Typer *typer = t->typer;
     AstNames names = syntax->poly.variables;
@@ -348,7 +345,7 @@ static Type *translate_poly(Translation *t, const AstType *syntax)
     for (uint32_t i = 0; i < names.count; i++)
         bound.items[i] = variable_add(typer, &t->universal, names.items[i].symbol,
                                       typer->levels.current, names.items[i].loc);
-    Type *body = translate(t, syntax->poly.body);
+    Type *body = translate_at(t, syntax->poly.body, is_local);
     level_leave(typer, outer);
     t->universal = outer_variables;
     Types variables = { 0 };
@@ -376,6 +373,12 @@ static Type *translate_package(Translation *t, const AstType *syntax)
 
 static Type *translate(Translation *t, const AstType *syntax)
 {
+    return translate_at(t, syntax, false);
+}
+
+/* The type of a value that `is_local`, and so has local partial applications. */
+static Type *translate_at(Translation *t, const AstType *syntax, bool is_local)
+{
     switch (syntax->kind) {
     case AST_TYPE_ANY:
         if (t->is_closed)
@@ -384,7 +387,7 @@ static Type *translate(Translation *t, const AstType *syntax)
     case AST_TYPE_VARIABLE:
         return translate_variable(t, syntax->variable, syntax->loc);
     case AST_TYPE_ARROW:
-        return translate_arrow(t, syntax, false);
+        return translate_arrow(t, syntax, is_local);
     case AST_TYPE_TUPLE:
         return type_tuple(t->typer, translate_all(t, syntax->tuple));
     case AST_TYPE_CONSTRUCTOR:
@@ -398,7 +401,7 @@ static Type *translate(Translation *t, const AstType *syntax)
     case AST_TYPE_VARIANT:
         return translate_variant(t, syntax);
     case AST_TYPE_POLY:
-        return translate_poly(t, syntax);
+        return translate_poly(t, syntax, is_local);
     case AST_TYPE_PACKAGE:
         return translate_package(t, syntax);
     case AST_TYPE_EXTENSION:
@@ -442,8 +445,7 @@ static void join(Typer *typer, Env *env, NamedVariable *used, UnknownVariable un
 DelayedType typexpr_translate_delayed(Typer *typer, Env *env, const AstType *syntax, bool is_local)
 {
     Translation t = { .typer = typer, .env = env };
-    Type *type = syntax->kind == AST_TYPE_ARROW ? translate_arrow(&t, syntax, is_local)
-                                                : translate(&t, syntax);
+    Type *type = translate_at(&t, syntax, is_local);
     return (DelayedType){ type, t.used };
 }
 

@@ -30,7 +30,9 @@ This local value escapes => let f (local_ p) = sink := (local_ "")
 The local result of this call escapes => let f (local_ p) = sink := fst p
 becomes part of a module => let p = make 1
 becomes part of a module => let local_ p = (1, 2)
-cannot be used inside a module => let f (local_ s : string) = let module M = struct let t = s end in ()
+becomes part of a module => let f (local_ s : string) = let module M = struct let t = s end in ()
+cannot be used inside a functor => let f (local_ s : string) = let module F () = struct let () = use s end in ()
+cannot be used inside a class => let f (local_ s : string) = let module M = struct class c () = let () = use s in object end end in ()
 cannot be used inside a module or an object => let f (local_ s : string) = object method m = s end
 cannot be used inside a lazy => let f (local_ s : string) = use (lazy s); ()
 cannot be used inside a probe => let f (local_ s : string) = [%probe "p" (use s)]
@@ -49,5 +51,6 @@ This stack allocation escapes => let f n = stack_ (n, n)
 does not match its signature => module M : sig val f : int -> int * int end = struct let f = make end
 does not match its signature => module M : sig val f : local_ string -> unit end = struct let f s = sink := s end
 is not a subtype of => let f = (make : int -> local_ int * int :> int -> int * int)
+does not match its signature => module M : sig val f : local_ string * int -> string end = struct external f : 'a * 'b -> 'a = "%field0" end
 letters, digits and underscores => let f () = [%probe "a b" ()]
 END

@@ -44,12 +44,20 @@ let loops n =
   if local_top () <> top then incr moved;
   !moved
 
+let in_module n =
+  let p = pair n in
+  let module M = struct let total = let q = pair (sum p) in sum q + 0 let _ = pair 0;; pair 1 end in
+  scribble ();
+  M.total + sum p
+
 let () =
+  balanced "module" (fun () -> in_module 1);
   List.iter (fun s -> balanced "arm" (fun () -> try arms s with Exit -> -1))
     [ A; B; C; D 9; D 1; E (0, 0); F "x"; F "y" ];
   List.iter (fun n -> balanced "exception" (fun () -> with_exception n)) [ 0; 1; 2 ];
   List.iter (fun n -> balanced "handler" (fun () -> handler_keeps_outer n)) [ 0; 1 ];
   balanced "loops" (fun () -> loops 5)
+(* expect: module 10 *)
 (* expect: arm 1 *)
 (* expect: arm 2 *)
 (* expect: arm 7 *)

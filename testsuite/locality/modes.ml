@@ -22,3 +22,17 @@ let loosened = List.iter discard
 let regional (local_ s) = (fun (local_ _) -> ()) s
 let eta (local_ s : int) : int -> local_ int ref = ref
 (* signature: val eta : local_ int -> int -> local_ int ref *)
+let fold : local_ (int -> int -> int) -> int = fun f -> f 1 2
+let fold_with (local_ r) = fold (fun a b -> a + b + !r) [@nontail]
+(* signature: val fold : local_ (int -> int -> int) -> int *)
+let polymorphic (local_ r) = let local_ pick : 'a. 'a -> 'a -> 'a = fun a b -> if !r then a else b in pick 1 2 + 0
+let constant (local_ o) = match o with None as none -> ref none | Some _ -> ref None
+let _ = make 1
+let coerced = (succ :> local_ int -> int)
+module Primitives : sig
+  val first : local_ 'a * 'b -> local_ 'a
+  val add : local_ int32 -> local_ int32 -> int32
+end = struct
+  external first : 'a * 'b -> 'a = "%field0"
+  external add : int32 -> int32 -> int32 = "%int32_add"
+end

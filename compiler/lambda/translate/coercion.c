@@ -66,9 +66,9 @@ Lambda *translate_coercion(Translator *t, LambdaChain *chain, const Coercion *co
     case COERCION_FUNCTOR:
         return coerce_functor(t, coercion, chain_name(t->unit, chain, module, NULL), loc);
     case COERCION_PRIMITIVE:
-        return translate_external_value(t, (ExternalUse){ coercion->primitive.value->external,
-                                                          coercion->primitive.env,
-                                                          coercion->primitive.type, .loc = loc });
+        return translate_external_value(
+            t, (ExternalUse){ coercion->primitive.value->external, coercion->primitive.env,
+                              coercion->primitive.type, coercion->primitive.mode, .loc = loc });
     case COERCION_ALIAS:
         return translate_coercion(t, chain, coercion->alias.coercion,
                                   translate_address(t, coercion->alias.address, loc), loc);

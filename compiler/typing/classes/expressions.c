@@ -25,7 +25,9 @@ static AstExpr *bind_hidden(Typer *typer, Env **env, Type *type, Loc loc, Ident 
 static TypedClass *type_let(Typer *typer, Env *env, const AstBindings *bindings,
                             const AstClassExpr *body, Loc loc)
 {
+    expression_enter_global(typer, "a class");
     TypedBindings let = expression_type_bindings(typer, &env, bindings);
+    expression_leave_global(typer);
     TypedClass *inner = type_class(typer, env, body);
     TypedClass *typed = class_node(typer, TYPED_CLASS_LET, loc, inner->type, inner);
     typed->let = let;

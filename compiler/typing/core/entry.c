@@ -15,9 +15,19 @@ void expression_finish(Typer *typer)
     report_unused_variables(typer);
 }
 
+void expression_enter_global(Typer *typer, const char *what)
+{
+    boundary_enter(typer, (Boundary){ .kind = BOUNDARY_GLOBAL, .what = what });
+}
+
+void expression_leave_global(Typer *typer)
+{
+    boundary_leave(typer);
+}
+
 static ValueMode enter_toplevel(Typer *typer)
 {
-    boundary_enter(typer, (Boundary){ .kind = BOUNDARY_GLOBAL, .what = "a module or an object" });
+    expression_enter_global(typer, "a module or an object");
     return value_mode_global(typer, ESCAPE_TOPLEVEL);
 }
 
@@ -29,7 +39,7 @@ static TypedExpr *leave_toplevel(Typer *typer, TypedExpr *expr)
 
 TypedBindings expression_type_bindings(Typer *typer, Env **env, const AstBindings *bindings)
 {
-    enter_toplevel(typer);
+    boundary_enter(typer, (Boundary){ .kind = BOUNDARY_REGION });
     TypedBindings typed = bindings_check(typer, env, bindings, true);
     boundary_leave(typer);
     return typed;
@@ -43,7 +53,8 @@ TypedExpr *expression_type(Typer *typer, Env *env, const AstExpr *expr, Type *ex
 TypedExpr *expression_type_toplevel(Typer *typer, Env *env, const AstExpr *expr)
 {
     Levels outer = level_enter(typer);
-    TypedExpr *typed = expression_type(typer, env, expr, type_var(typer));
+    boundary_enter(typer, (Boundary){ .kind = BOUNDARY_REGION });
+    TypedExpr *typed = leave_toplevel(typer, expr_infer(typer, env, expr, value_mode_any(typer)));
     level_leave(typer, outer);
     generalize_result(typer, env, typed, typed->type);
     return typed;

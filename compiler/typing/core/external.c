@@ -21,18 +21,18 @@ static bool is(const ExternalUse *use, Builtin builtin)
     return use->is_builtin && use->builtin == builtin;
 }
 
-static ExternalUse describe(Typer *typer, const TypedExpr *name)
+static ExternalUse describe(Typer *typer, Env *env, const ValueDesc *value)
 {
-    ExternalUse use = { .external = name->ident.value->external };
+    ExternalUse use = { .external = value->external };
     use.is_builtin =
         use.external->name->text[0] == '%' && builtin_find(use.external->name, &use.builtin);
     /* These become calls, which may be tail calls. */
     if (is(&use, BUILTIN_APPLY) || is(&use, BUILTIN_REVAPPLY))
         use.is_builtin = false;
-    Type *type = type_repr(name->ident.value->type);
+    Type *type = type_repr(value->type);
     if (is(&use, BUILTIN_FIELD0) && type->kind == TYPE_ARROW) {
         TypeDecl *decl;
-        type_concrete(typer, name->env, type->arrow.parameter, &decl);
+        type_concrete(typer, env, type->arrow.parameter, &decl);
         use.reads_reference = decl && decl->labels.count && decl->labels.items[0]->is_mutable;
     }
     return use;
@@ -80,14 +80,16 @@ static Type *open_arrow(Typer *typer, const ExternalUse *use, Type *type, uint32
         mode_constrain(typer, captured, result);
         mode_constrain(typer, parameter, result);
     }
-    return type_arrow(typer, type->arrow.label, type->arrow.parameter, parameter,
-                      open_arrow(typer, use, type->arrow.result, index + 1, shared, result),
-                      result);
+    Type *opened =
+        type_arrow(typer, type->arrow.label, type->arrow.parameter, parameter,
+                   open_arrow(typer, use, type->arrow.result, index + 1, shared, result), result);
+    opened->level = type->level;
+    return opened;
 }
 
 void external_open_modes(Typer *typer, TypedExpr *name)
 {
-    ExternalUse use = describe(typer, name);
+    ExternalUse use = describe(typer, name->env, name->ident.value);
     Mode *shared = mode_new(typer);
     locality_prefer_heap(typer, shared);
     name->type = open_arrow(typer, &use, name->type, 0, shared, typer->global);
@@ -95,6 +97,14 @@ void external_open_modes(Typer *typer, TypedExpr *name)
         name->ident.mode = shared;
     if (is(&use, BUILTIN_IDENTITY))
         locality_distrust(typer, name->type);
+}
+
+Type *external_scheme(Typer *typer, Env *env, const ValueDesc *value, Mode **mode)
+{
+    ExternalUse use = describe(typer, env, value);
+    Mode *shared = locality_allocate(typer, &(Expected){ .mode = value_mode_any(typer) });
+    *mode = shares_result(&use) ? shared : typer->global;
+    return open_arrow(typer, &use, value->type, 0, shared, typer->global);
 }
 
 static Escape escape_through(const ExternalUse *use)
@@ -111,7 +121,7 @@ static Escape escape_through(const ExternalUse *use)
 ValueMode external_call_modes(Typer *typer, TypedExpr *call, const Expected *expected,
                               Expected *places)
 {
-    ExternalUse use = describe(typer, call->apply.callee);
+    ExternalUse use = describe(typer, call->env, call->apply.callee->ident.value);
     TypedArguments arguments = call->apply.arguments;
     TypedArgument *last = &vec_last(&arguments);
     ValueMode shared = { 0 }, result = value_mode_of(last->return_mode);

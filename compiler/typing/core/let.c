@@ -122,7 +122,9 @@ static void check_patterns(Group *group)
     for (uint32_t i = 0; i < group->syntax->bindings.count; i++) {
         const AstBinding *syntax = group->syntax->bindings.items[i];
         Definition *definition = &group->definitions[i];
-        definition->place = shares_place ? shared : expect_subject(typer, syntax->value, NULL);
+        bool is_discarded = syntax->pattern->kind == AST_PATTERN_ANY;
+        definition->place =
+            shares_place && !is_discarded ? shared : expect_subject(typer, syntax->value, NULL);
         definition->place.type = type_var(typer);
         declare_mode(typer, syntax, &definition->place);
         definition->first_variable = checker.variables.count;

@@ -42,7 +42,7 @@ typedef enum {
     BOUNDARY_CLOSURE, /* a function: it captures what it uses, and has a region */
     BOUNDARY_REGION,
     BOUNDARY_EXCLAVE,
-    BOUNDARY_GLOBAL, /* a module, an object, a lazy or a probe, which can use no local value */
+    BOUNDARY_GLOBAL, /* a functor, an object, a lazy or a probe, which can use no local value */
 } BoundaryKind;
 
 /* What lies between the binding of a variable and a use of it. */

@@ -76,15 +76,27 @@ static TypedPattern *check_variable(PatternChecker *checker, const AstPattern *s
     return pattern;
 }
 
+static bool matches_only_constants(const TypedPattern *pattern)
+{
+    if (pattern->kind == TYPED_PATTERN_OR)
+        return matches_only_constants(pattern->either.left) &&
+               matches_only_constants(pattern->either.right);
+    if (pattern->kind == TYPED_PATTERN_VARIANT)
+        return pattern->variant.argument == NULL;
+    return pattern->kind == TYPED_PATTERN_CONSTRUCT && pattern->construct.arguments.count == 0;
+}
+
 static TypedPattern *check_alias(PatternChecker *checker, const AstPattern *syntax,
                                  const Expected *subject)
 {
     TypedPattern *inner = pattern_check(checker, syntax->alias.pattern, subject);
     TypedPattern *pattern = pattern_node(checker, TYPED_PATTERN_ALIAS, syntax->loc, inner->type);
     AstName name = { syntax->alias.name.symbol, syntax->loc };
+    ValueMode mode =
+        matches_only_constants(inner) ? value_mode_of(checker->typer->global) : subject->mode;
     pattern->binding.pattern = inner;
-    pattern->binding.ident = pattern_add_variable(
-        checker, BINDS_ALIAS, name, pattern_alias_type(checker, inner), subject->mode);
+    pattern->binding.ident =
+        pattern_add_variable(checker, BINDS_ALIAS, name, pattern_alias_type(checker, inner), mode);
     return pattern;
 }
 

@@ -49,7 +49,9 @@ static TypedModule *type_functor(Typer *typer, Env *env, const AstModuleExpr *sy
     TypedModule *module = typed_module_new(typer, TYPED_MODULE_FUNCTOR, type, syntax->loc);
     Place place = { .in_functor = type->functor.parameter != NULL };
     module->functor.parameter = type->functor.name;
+    expression_enter_global(typer, "a functor");
     module->functor.body = type_module(typer, env, syntax->functor.body, place);
+    expression_leave_global(typer);
     type->functor.result = module->functor.body->type;
     return module;
 }

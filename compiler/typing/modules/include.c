@@ -1,6 +1,8 @@
 /* Inclusion between module types, and the coercions that it implies. */
 #include "compiler/typing/modules/include.h"
 
+#include "compiler/typing/expression.h"
+
 #include "compiler/typing/classes/class_type.h"
 #include "compiler/typing/modules/module_type.h"
 #include "compiler/typing/print.h"
@@ -93,8 +95,11 @@ static void unfold_local_names(void *context, Type *type)
 static Inclusion include_value(Typer *typer, Env *env, SigItem *actual, SigItem *expected)
 {
     const ValueDesc *a = actual->value, *b = expected->value;
-    Types variables = type_free_variables(typer, a->type);
-    if (type_more_general(typer, env, true, a->type, b->type) != NULL)
+    bool is_wrapped = a->kind == VALUE_EXTERNAL && b->kind != VALUE_EXTERNAL;
+    Mode *mode = NULL;
+    Type *type = is_wrapped ? external_scheme(typer, env, a, &mode) : a->type;
+    Types variables = type_free_variables(typer, type);
+    if (type_more_general(typer, env, true, type, b->type) != NULL)
         return items_differ(typer, env, actual, expected, "");
     for (uint32_t i = 0; i < variables.count; i++)
         if (variables.items[i]->kind == TYPE_LINK)
@@ -103,8 +108,9 @@ static Inclusion include_value(Typer *typer, Env *env, SigItem *actual, SigItem 
     if (b->kind == VALUE_EXTERNAL &&
         (a->kind != VALUE_EXTERNAL || !same_external(a->external, b->external)))
         return items_differ(typer, env, actual, expected, "They are not the same external.");
-    if (a->kind == VALUE_EXTERNAL && b->kind != VALUE_EXTERNAL)
-        return coerce(typer, (Coercion){ COERCION_PRIMITIVE, .primitive = { a, b->type, env } });
+    if (is_wrapped)
+        return coerce(typer,
+                      (Coercion){ COERCION_PRIMITIVE, .primitive = { a, b->type, env, mode } });
     return (Inclusion){ 0 };
 }
 

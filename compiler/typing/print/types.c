@@ -167,16 +167,28 @@ static const char *print_application(Printer *printer, Types arguments, const ch
                 arguments.count > 0 ? " " : "", sigil, name);
 }
 
+static const char *print_arrow(Printer *printer, Type *type, bool holds_local);
+
+/* A parameter or a result. */
+static const char *print_with_mode(Printer *printer, Type *type, const Mode *mode)
+{
+    if (!mode_is_local(mode))
+        return print_prepared(printer, type, AT_TUPLE);
+    type = type_repr(type);
+    if (type->kind == TYPE_ARROW && !print_is_shared(printer, type))
+        return TEXT(printer, "local_ (%s)", print_arrow(printer, type, true));
+    return TEXT(printer, "local_ %s", print_prepared(printer, type, AT_TUPLE));
+}
+
 const char *print_parameter(Printer *printer, Type *arrow)
 {
     AstLabel label = arrow->arrow.label;
     Type *type = type_repr(arrow->arrow.parameter);
     if (label.kind == AST_LABEL_OPTIONAL && predef_is(printer->typer, type, PREDEF_OPTION))
         type = type->constr.arguments.items[0];
-    return TEXT(printer, "%s%s%s%s%s -> ", label.kind == AST_LABEL_OPTIONAL ? "?" : "",
+    return TEXT(printer, "%s%s%s%s -> ", label.kind == AST_LABEL_OPTIONAL ? "?" : "",
                 label.name ? label.name->text : "", label.name ? ":" : "",
-                mode_is_local(arrow->arrow.parameter_mode) ? "local_ " : "",
-                print_prepared(printer, type, AT_TUPLE));
+                print_with_mode(printer, type, arrow->arrow.parameter_mode));
 }
 
 /* The partial applications of a function that holds something local are local without saying. */
@@ -189,8 +201,8 @@ static const char *print_arrow(Printer *printer, Type *type, bool holds_local)
     if (result->kind == TYPE_ARROW && !print_is_shared(printer, result) &&
         (returns_local == holds_local || type->arrow.return_mode->state == MODE_UNKNOWN))
         return TEXT(printer, "%s%s", parameter, print_arrow(printer, result, holds_local));
-    return TEXT(printer, "%s%s%s", parameter, returns_local ? "local_ " : "",
-                print_prepared(printer, result, AT_TUPLE));
+    return TEXT(printer, "%s%s", parameter,
+                print_with_mode(printer, result, type->arrow.return_mode));
 }
 
 static const char *print_tag(Printer *printer, const Symbol *tag, const RowField *field)

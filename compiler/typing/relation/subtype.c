@@ -135,7 +135,8 @@ static bool subtype_arrows(Relation *relation, Type *sub, Type *super)
         return defer(relation, sub, super);
     return subtype(relation, super->arrow.parameter, sub->arrow.parameter) &&
            subtype(relation, sub->arrow.result, super->arrow.result) &&
-           ((mode_constrain(typer, super->arrow.parameter_mode, sub->arrow.parameter_mode) &&
+           (((type_is_immediate(typer, relation->env, super->arrow.parameter) ||
+              mode_constrain(typer, super->arrow.parameter_mode, sub->arrow.parameter_mode)) &&
              mode_constrain(typer, sub->arrow.return_mode, super->arrow.return_mode)) ||
             relation_fail(relation, MISMATCH_MODE));
 }
