@@ -140,6 +140,8 @@ static const char *watched_kind(UsageWarning warning)
         return "module";
     case WARNING_UNUSED_OPEN_BANG:
         return "open!";
+    case WARNING_UNUSED_PARAMETER:
+        return "functor parameter";
     case WARNING_UNUSED_FIELD:
         return "record field";
     }

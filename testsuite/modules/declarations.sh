@@ -40,3 +40,6 @@ rejected 'does not extend' 'type t = .. type t += A exception E = A'
 rejected 'must be a function' 'external x : int = "x"'
 rejected 'Only int can be untagged' 'external f : (float [@untagged]) -> int = "f" "g"'
 rejected 'second name' 'external f : (float [@unboxed]) -> int = "f"'
+
+accepted 'module M : sig type t [@@immediate] end = struct type c = A | B type t = c end'
+rejected 'not an immediate' 'module M : sig type t [@@immediate] end = struct type t = string end'

@@ -20,6 +20,9 @@ accepted 'module A = struct type t = int * int let seen = ref [] end
 module F (X : sig type t val seen : t list ref end) = struct end
 module B = F (A)
 let () = A.seen := [ (1, 2) ]'
+rejected 'not included in' 'module Fresh () = struct type t = A let all = ref [] end
+module Needs (F : functor () -> sig type t val all : t list ref end) = struct end
+module M = Needs (Fresh)'
 rejected 'cannot be generalised' 'module M = struct let r = ref [] end'
 
 shapes='module type S = sig type t = Dot of int module M : sig type u end val f : t -> M.u end'
@@ -67,3 +70,7 @@ module Id (X : T) = X
 module Loop = Fix (Id)'
 accepted 'module rec A : sig module rec B : sig type t end end =
 struct module rec B : sig type t = A.B.t end = struct type t = Leaf end end'
+rejected 'does not repeat' 'module F (X : sig type t end) =
+struct type x = X.t type y = X.t type t = E of x type u = t = E of y end
+module A = F (struct type t end) module type S = module type of A
+module rec M : (S with type x = int and type y = bool) = M'

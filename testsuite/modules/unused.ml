@@ -1,4 +1,4 @@
-(* flags: -w +32+33+34+36+37+38+60+66+69 *)
+(* flags: -w +32+33+34+36+37+38+60+66+67+69 *)
 open Buffer (* warning 33 here *)
 open! Either (* warning 66 here *)
 open Printf
@@ -59,3 +59,5 @@ let exported = 4
 (* message: constructor Green appears in patterns, but is never used to build values *)
 (* message: record field spare is never read *)
 (* message: record field fixed is mutable, but is never mutated *)
+
+module type Constant = functor (Ignored : sig end) -> sig end (* warning 67 here *)

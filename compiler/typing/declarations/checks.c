@@ -82,7 +82,9 @@ static void find_cycle(void *context, Type *type)
     if (node != NULL)
         expand_member(walk, node);
     Type *expansion = NULL;
-    if (type->kind == TYPE_CONSTR && (node == NULL || type->constr.arguments.count > 0))
+    /* A plain name from outside the group is older than it, and cannot lead back. */
+    if (type->kind == TYPE_CONSTR && ((node == NULL && type->constr.path->kind != PATH_IDENT) ||
+                                      type->constr.arguments.count > 0))
         expansion = type_expand_once(walk->typer, walk->env, type, true);
     if (expansion != NULL && map_get(&walk->visited, MAP_KEY(type)) == NULL) {
         find_cycle(walk, expansion);

@@ -242,8 +242,12 @@ static void infer_immediacy(Typer *typer, Env *env, const AstTypeDeclaration *sy
                             TypeDecl *decl)
 {
     Type *same = decl->is_unboxed ? unboxed_contents(decl) : decl->manifest;
-    if (decl->kind == DECL_ABSTRACT && same == NULL)
+    /* Users of an abbreviation see through it, so only a claim needs checking. */
+    if (decl->kind == DECL_ABSTRACT &&
+        (same == NULL || declared_immediacy(syntax) == IMMEDIATE_UNKNOWN)) {
+        decl->immediacy = declared_immediacy(syntax);
         return;
+    }
     if (decl->kind == DECL_VARIANT && !decl->is_unboxed)
         decl->immediacy = decl->block_count == 0 ? IMMEDIATE_ALWAYS : IMMEDIATE_UNKNOWN;
     else if (same != NULL && type_is_immediate(typer, env, represented_as(typer, env, same)))

@@ -142,6 +142,7 @@ static Env *add_opened(Typer *typer, Env *env, Path *module, Loc loc, Opened mod
     Binding *binding = env_find_binding(typer, env, NAMESPACE_MODULE, module);
     opened->components = env_enter_structure(typer, env, binding, loc);
     opened->earlier = env->opened;
+    opened->skips = TYPER_NEW(typer, Map);
     opened->number = env->opened != NULL ? env->opened->number + 1 : 1;
 
     env = env_copy(typer, env);

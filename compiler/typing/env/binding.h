@@ -24,6 +24,7 @@ typedef struct Opened {
     Components *components;
     uint32_t number; /* from 1 */
     bool *is_used;
+    Map *skips;           /* by key: a much earlier one, down to which none has that name */
     bool yields_to_units; /* the implicit Stdlib: a user's queue.ml hides Stdlib.Queue */
 } Opened;
 

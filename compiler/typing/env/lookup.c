@@ -65,24 +65,40 @@ static bool opened_after(const Opened *opened, const Binding *binding)
     return opened != NULL && (binding == NULL || opened->number > binding->opens_before);
 }
 
+/* Moves `*cursor` to the first module that has the name and was opened after `local`, and returns
+ * that member; NULL if there is none. Long searches are remembered, so many opens cost little. */
+static const Member *search_opens(Typer *typer, const Opened **cursor, Namespace space,
+                                  const Symbol *name, const Binding *local)
+{
+    enum { LONG_SEARCH = 8 };
+    const Opened *first = *cursor, *lacking = NULL;
+    uint64_t key = namespace_key(space, name);
+    const Member *member = NULL;
+    uint32_t steps = 0;
+    for (; opened_after(*cursor, local); *cursor = lacking->earlier, steps++) {
+        member = components_member(typer, (*cursor)->components, space, name);
+        if (member != NULL)
+            break;
+        lacking = map_get((*cursor)->skips, key);
+        if (lacking == NULL)
+            lacking = *cursor;
+    }
+    if (steps > LONG_SEARCH)
+        map_put(typer->arena, first->skips, key, lacking);
+    return member;
+}
+
 /* `*source` is the `open` that provides it, or NULL. */
 static Binding *find_plain(Typer *typer, Env *env, Namespace space, const Symbol *name,
                            const Opened **source)
 {
     Binding *local = env_binding(env, namespace_key(space, name));
-    for (const Opened *opened = env->opened; opened_after(opened, local);
-         opened = opened->earlier) {
-        const Member *member = components_member(typer, opened->components, space, name);
-        if (member != NULL && opened->yields_to_units && space == NAMESPACE_MODULE &&
-            units_exists(typer, name))
-            break;
-        if (member != NULL) {
-            *source = opened;
-            return components_binding(typer, opened->components, member);
-        }
-    }
-    *source = NULL;
-    return local;
+    const Opened *opened = env->opened;
+    const Member *member = search_opens(typer, &opened, space, name, local);
+    bool is_provided = member != NULL && !(opened->yields_to_units && space == NAMESPACE_MODULE &&
+                                           units_exists(typer, name));
+    *source = is_provided ? opened : NULL;
+    return is_provided ? components_binding(typer, opened->components, member) : local;
 }
 
 static Binding *try_plain(Typer *typer, Env *env, Namespace space, const Symbol *name)
@@ -209,11 +225,13 @@ Candidates env_labels(Typer *typer, Env *env, const AstPath *name)
  * so all that are seen count as used. */
 static SigItem *next_candidate(Typer *typer, Candidates *all, uint32_t *index)
 {
-    while (all->member == NULL && opened_after(all->opened, all->local)) {
-        all->current = all->opened;
-        all->components = all->opened->components;
-        all->member = components_member(typer, all->components, all->space, all->name);
-        all->opened = all->opened->earlier;
+    if (all->member == NULL) {
+        all->member = search_opens(typer, &all->opened, all->space, all->name, all->local);
+        if (all->member != NULL) {
+            all->current = all->opened;
+            all->components = all->opened->components;
+            all->opened = all->opened->earlier;
+        }
     }
     SigItem *item = NULL;
     if (all->member != NULL) {

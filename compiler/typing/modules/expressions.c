@@ -43,9 +43,28 @@ static TypedModule *type_path(Typer *typer, Env *env, Path *path, Loc loc)
     return module;
 }
 
+/* A weak variable is shared by every application, so it may not become a type of the body. */
+static void lower_weak_variables(Typer *typer, const ModuleType *type, int32_t level)
+{
+    SigItems items = type->kind == MODULE_TYPE_SIGNATURE ? type->signature->items : (SigItems){ 0 };
+    for (uint32_t i = 0; i < items.count; i++) {
+        const SigItem *item = items.items[i];
+        if (item->is_forced && item->space == NAMESPACE_MODULE)
+            lower_weak_variables(typer, item->module, level);
+        if (!item->is_forced || item->space != NAMESPACE_VALUE)
+            continue;
+        Types variables = type_free_variables(typer, item->value->type);
+        for (uint32_t j = 0; j < variables.count; j++)
+            if (variables.items[j]->level > level && variables.items[j]->level != GENERIC_LEVEL)
+                type_set_level(typer, variables.items[j], level);
+    }
+}
+
 static TypedModule *type_functor(Typer *typer, Env *env, const AstModuleExpr *syntax)
 {
-    ModuleType *type = type_functor_parameter(typer, &env, &syntax->functor.parameter);
+    int32_t level = typer->levels.current;
+    ModuleType *type =
+        type_functor_parameter(typer, &env, &syntax->functor.parameter, WARNING_UNUSED_MODULE);
     TypedModule *module = typed_module_new(typer, TYPED_MODULE_FUNCTOR, type, syntax->loc);
     Place place = { .in_functor = type->functor.parameter != NULL };
     module->functor.parameter = type->functor.name;
@@ -53,6 +72,7 @@ static TypedModule *type_functor(Typer *typer, Env *env, const AstModuleExpr *sy
     module->functor.body = type_module(typer, env, syntax->functor.body, place);
     expression_leave_global(typer);
     type->functor.result = module->functor.body->type;
+    lower_weak_variables(typer, type->functor.result, level);
     return module;
 }
 

@@ -262,7 +262,8 @@ const char *type_decl_mismatch(Typer *typer, Env *env, Path *path, const TypeDec
     }
     bool is_abstract = expected->kind == DECL_ABSTRACT && expected->manifest == NULL;
     if (is_abstract && expected->immediacy != IMMEDIATE_UNKNOWN &&
-        actual->immediacy != IMMEDIATE_ALWAYS && actual->immediacy != expected->immediacy)
+        actual->immediacy != IMMEDIATE_ALWAYS && actual->immediacy != expected->immediacy &&
+        (actual->manifest == NULL || !type_is_immediate(typer, env, actual->manifest)))
         return "The first is not an immediate type.";
     TypeKind shown = expected->manifest != NULL ? type_repr(expected->manifest)->kind : TYPE_NIL;
     bool hides_row = expected->is_private && (shown == TYPE_VARIANT || shown == TYPE_OBJECT);

@@ -4,6 +4,7 @@
 #include "compiler/typing/modules/module_type.h"
 #include "compiler/typing/typedmod.h"
 #include "compiler/typing/typer.h"
+#include "compiler/typing/usage.h"
 
 /* ---- The items of a structure or a signature, as they are met ---- */
 
@@ -41,7 +42,8 @@ WarningState enter_item_warnings(Typer *typer, const AstItem *syntax);
 ModuleType *type_module_type(Typer *typer, Env *env, const AstModuleType *syntax);
 ModuleType *type_signature(Typer *typer, Env *env, AstItems syntax);
 /* Adds a named parameter to `*env`, and returns a functor type with no result yet. */
-ModuleType *type_functor_parameter(Typer *typer, Env **env, const AstFunctorParameter *syntax);
+ModuleType *type_functor_parameter(Typer *typer, Env **env, const AstFunctorParameter *syntax,
+                                   UsageWarning if_unused);
 /* `module type S = ...` */
 SigItem *declare_module_type(Typer *typer, Env *env, const AstModuleBinding *syntax);
 

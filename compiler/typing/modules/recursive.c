@@ -183,6 +183,8 @@ SigItems declare_recursive_modules(Typer *typer, Env **env, const AstItem *synta
             gather_types(typer, inner, items.items[i]->ident->path,
                          declared_type(typer, syntax->modules.items[i])->loc, &group);
         check_abbreviations(typer, inner, group);
+        for (uint32_t i = 0; pass > 0 && i < group.count; i++)
+            check_reexport(typer, inner, group.items[i].path, group.items[i].decl);
     }
     *env = inner;
     return items;

@@ -17,7 +17,8 @@ Env *open_path(Typer *typer, Env *env, const AstOpen *syntax)
     return env_open(typer, env, env_lookup_module(typer, env, name), name->loc, is_used);
 }
 
-ModuleType *type_functor_parameter(Typer *typer, Env **env, const AstFunctorParameter *syntax)
+ModuleType *type_functor_parameter(Typer *typer, Env **env, const AstFunctorParameter *syntax,
+                                   UsageWarning if_unused)
 {
     if (syntax->type == NULL)
         return module_type_functor(typer, NULL, NULL, NULL);
@@ -26,6 +27,9 @@ ModuleType *type_functor_parameter(Typer *typer, Env **env, const AstFunctorPara
     if (syntax->name.symbol != NULL) {
         ident = ident_new(typer, IDENT_LOCAL, syntax->name.symbol, level_new_scope(typer));
         *env = env_add_parameter(typer, *env, ident, type);
+        usage_watch(typer, if_unused,
+                    &env_find(typer, *env, NAMESPACE_MODULE, ident->path)->is_used,
+                    ident->name->text, syntax->name.loc, NULL);
     }
     return module_type_functor(typer, ident, type, NULL);
 }
@@ -98,7 +102,8 @@ ModuleType *type_module_type(Typer *typer, Env *env, const AstModuleType *syntax
     case AST_MODULE_TYPE_SIGNATURE:
         return type_signature(typer, env, syntax->signature);
     case AST_MODULE_TYPE_FUNCTOR: {
-        ModuleType *functor = type_functor_parameter(typer, &env, &syntax->functor.parameter);
+        ModuleType *functor = type_functor_parameter(typer, &env, &syntax->functor.parameter,
+                                                     WARNING_UNUSED_PARAMETER);
         functor->functor.result = type_module_type(typer, env, syntax->functor.result);
         return functor;
     }
