@@ -5,6 +5,8 @@
 #include "compiler/lambda/simplif.h"
 #include "compiler/lambda/walk.h"
 
+enum { WARNING_UNUSED_TMC_ATTRIBUTE = 71 };
+
 typedef struct {
     LambdaVariable *variable;
     const LambdaFunction *direct;
@@ -233,10 +235,25 @@ static LambdaVariable *declare_twin(Transformer *transformer, LambdaVariable *va
     return twin->variable;
 }
 
-/* A result in the caller's region cannot be stored in a heap block. */
-static bool wants_twin(const LambdaFunction *function)
+static bool ends_in_region(const Lambda *body)
 {
-    return function->is_tail_mod_cons && !function->allocates_in_caller_region;
+    while (body->kind == LAMBDA_LET || body->kind == LAMBDA_CATCH)
+        body = body->kind == LAMBDA_LET ? body->let.body : body->catch_.handler;
+    return body->kind == LAMBDA_REGION;
+}
+
+/* A result in the caller's region cannot be stored in a heap block, and a call under a
+ * constructor may be using the function's own region. */
+static bool wants_twin(LambdaUnit *unit, const LambdaFunction *function)
+{
+    if (!function->is_tail_mod_cons)
+        return false;
+    if (!function->allocates_in_caller_region && !ends_in_region(function->body))
+        return true;
+    diag_warn(&unit->compiler->diag, WARNING_UNUSED_TMC_ATTRIBUTE, function->definition->loc,
+              "This function is marked @tail_mod_cons, but is not transformed\n"
+              "because it makes local allocations.");
+    return false;
 }
 
 static void transform_group(Transformer *transformer, Lambda *letrec)
@@ -244,7 +261,7 @@ static void transform_group(Transformer *transformer, Lambda *letrec)
     uint32_t count = letrec->letrec.bindings.count;
     for (uint32_t i = 0; i < count; i++) {
         LambdaBinding binding = letrec->letrec.bindings.items[i];
-        if (!wants_twin(binding.function))
+        if (!wants_twin(transformer->unit, binding.function))
             continue;
         binding.variable = declare_twin(transformer, binding.variable, binding.function);
         vec_push(lambda_arena(transformer->unit), &letrec->letrec.bindings, binding);
@@ -263,7 +280,7 @@ static void visit(void *context, Lambda **slot, ChildPosition position)
     if (term->kind == LAMBDA_LETREC) {
         transform_group(transformer, term);
     } else if (term->kind == LAMBDA_LET && term->let.value->kind == LAMBDA_FUNCTION &&
-               wants_twin(term->let.value->function)) {
+               wants_twin(transformer->unit, term->let.value->function)) {
         LambdaFunction *direct = term->let.value->function;
         LambdaFunction *twin = transform_function(transformer, direct);
         term->let.body =

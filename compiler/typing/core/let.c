@@ -162,9 +162,14 @@ static void check_value(Group *group, Env *env, uint32_t index)
     const Expected *place = &group->definitions[index].place;
     WarningState outer = typer->diag->warnings;
     attributes_apply_warnings(typer->diag, syntax->attributes);
+    Regions *regions = &typer->core->regions;
+    bool avoided_regions = regions->avoids_regions;
+    regions->avoids_regions |= attribute_find(syntax->attributes, "tail_mod_cons") != NULL ||
+                               attribute_find(syntax->value->attributes, "tail_mod_cons") != NULL;
     binding->value = type_repr(place->type)->kind == TYPE_POLY
                          ? check_polymorphic(typer, env, syntax->value, place, "definition")
                          : expr_check(typer, env, syntax->value, place);
+    regions->avoids_regions = avoided_regions;
     binding->is_partial = is_refutable(typer, env, binding->pattern);
     if (syntax->pattern->kind == AST_PATTERN_ANY && syntax->value->kind != AST_EXPR_CONSTRAINT)
         warn_if_discarded(typer, binding->value, false);

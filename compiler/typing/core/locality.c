@@ -193,6 +193,8 @@ Mode *locality_allocate(Typer *typer, const Expected *expected)
     Mode *mode = mode_new(typer);
     mode_constrain(typer, mode, place.inner);
     mode_constrain(typer, mode, place.outer);
+    if (typer->core->regions.avoids_regions)
+        locality_prefer_heap(typer, mode);
     vec_push(typer->arena, &typer->core->regions.prefer_stack, mode);
     return mode;
 }

@@ -63,6 +63,7 @@ typedef struct {
     Mode *escapes[ESCAPE_COUNT];
     VEC(Mode *) prefer_heap, prefer_stack;
     Types casts;
+    bool avoids_regions; /* a region would keep [@tail_mod_cons] from making tail calls */
 } Regions;
 
 struct Expected;

@@ -113,8 +113,13 @@ static const char *random_policy(Arena *arena, uint64_t seed)
     } parameters[] = { POLICY_PARAMETERS(AS_PARAMETER) };
 #undef AS_PARAMETER
     static const double factors[] = { 0, 0.25, 0.5, 1, 1, 2, 4 };
-    static const char *const levels[] = { "-Oclassic",       "-O2",        "-O3", "-O3 -g",
-                                          "-O3 -no-loopify", "-O2 -opaque" };
+    static const char *const levels[] = { "-Oclassic",
+                                          "-O2",
+                                          "-O3",
+                                          "-O3 -g",
+                                          "-O3 -no-loopify",
+                                          "-O2 -opaque",
+                                          "-O3 -inlining-profile" };
     const char *flags = levels[seed % COUNT_OF(levels)];
     for (size_t i = 0; i < COUNT_OF(parameters); i++)
         flags =
@@ -175,6 +180,7 @@ static bool build(Trial *trial, Setup setup)
 static bool agrees(Trial *trial, const char *stress)
 {
     Bytes printed;
+    setenv("OCAMLRUNPARAM", "l=512k", 1); /* a stack that a lost tail call overflows */
     setenv("INLAY_GC_STRESS", stress, 1);
     return run(trial, "./program", "", &printed) && strcmp(printed.data, trial->expected.data) == 0;
 }
