@@ -20,7 +20,7 @@ Binding *env_binding(const Env *env, uint64_t key)
 }
 
 /* Changes `env`, which must be new, and none of the tree that it shares. */
-static Binding *bind(Typer *typer, Env *env, uint64_t key, SigItem *item)
+static Binding *bind_key(Typer *typer, Env *env, uint64_t key, SigItem *item)
 {
     Binding *binding = TYPER_NEW(typer, Binding);
     binding->key = key;
@@ -45,7 +45,7 @@ static Binding *bind(Typer *typer, Env *env, uint64_t key, SigItem *item)
 static Binding *bind_name(Typer *typer, Env *env, Namespace space, const Symbol *name,
                           SigItem *item)
 {
-    return bind(typer, env, namespace_key(space, name), item);
+    return bind_key(typer, env, namespace_key(space, name), item);
 }
 
 static Binding *bind_item(Typer *typer, Env *env, SigItem *item)
@@ -127,7 +127,8 @@ Env *env_add_equation(Typer *typer, Env *env, Path *path, TypeDecl *decl)
 {
     env = env_copy(typer, env);
     env->has_equations = true;
-    bind(typer, env, namespace_key(NAMESPACE_TYPE, path), item_type(typer, path_head(path), decl));
+    bind_key(typer, env, namespace_key(NAMESPACE_TYPE, path),
+             item_type(typer, path_head(path), decl));
     return env;
 }
 

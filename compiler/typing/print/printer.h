@@ -28,8 +28,9 @@ struct Printer {
 /* From the loosest to the tightest. */
 typedef enum { AT_ALIAS, AT_ARROW, AT_TUPLE, AT_ATOM } Precedence;
 
-/* Types that are printed together are all prepared first, to find what needs `as 'a`. */
-void print_prepare(void *printer, Type *type);
+/* Types that are printed together are all prepared first, to find what needs `as 'a`.
+ * It is a visitor, whose context is the printer. */
+void print_prepare(void *context, Type *type);
 const char *print_prepared(Printer *printer, Type *type, Precedence context);
 /* From here on, the type is written as a variable, whose name is returned. */
 const char *print_as_variable(Printer *printer, Type *type);
