@@ -121,27 +121,37 @@ static void add_inlined(Unit *unit, Code *code, LogFunction *function)
     }
 }
 
-static void add_stage(Unit *unit, LogFunction *function, const char *name, Bytes text)
+/* The texts follow one another in `texts`, which may still move: see place_stages. */
+static void add_stage(Unit *unit, const Code *code, LogFunction *function, Pass pass, Buffer *texts)
 {
-    vec_push(&unit->compiler->arena, &function->stages, (LogStage){ name, text });
+    size_t start = texts->length;
+    print_body(texts, unit, code, pass == PASS_SIMPLIFY ? code->body : code->converted);
+    LogStage stage = { pass_key(pass), { NULL, texts->length - start } };
+    vec_push(&unit->compiler->arena, &function->stages, stage);
 }
 
-static Bytes body_text(Unit *unit, const Code *code, const Body *body, Buffer *text)
-{
-    text->length = 0;
-    print_body(text, unit, code, body);
-    return (Bytes){ arena_copy(&unit->compiler->arena, text->data, text->length), text->length };
-}
-
-static void add_stages(Unit *unit, const Code *code, LogFunction *function, Buffer *text)
+static void add_stages(Unit *unit, const Code *code, LogFunction *function, Buffer *texts)
 {
     if (code->converted != NULL)
-        add_stage(unit, function, pass_key(PASS_CLOSURE_CONVERSION),
-                  body_text(unit, code, code->converted, text));
+        add_stage(unit, code, function, PASS_CLOSURE_CONVERSION, texts);
     if (code->state == CODE_DONE)
-        add_stage(unit, function, pass_key(PASS_SIMPLIFY), body_text(unit, code, code->body, text));
+        add_stage(unit, code, function, PASS_SIMPLIFY, texts);
     if (code->assembly != NULL)
-        add_stage(unit, function, "assembly", (Bytes){ code->assembly, strlen(code->assembly) });
+        vec_push(&unit->compiler->arena, &function->stages,
+                 (LogStage){ "assembly", { code->assembly, strlen(code->assembly) } });
+}
+
+static void place_stages(const LogFunctions *functions, const char *texts)
+{
+    for (uint32_t f = 0; f < functions->count; f++) {
+        for (uint32_t i = 0; i < functions->items[f]->stages.count; i++) {
+            Bytes *text = &functions->items[f]->stages.items[i].text;
+            if (text->data == NULL) {
+                text->data = texts;
+                texts += text->length;
+            }
+        }
+    }
 }
 
 /* The function proper stands for its name, rather than its wrapper or a specialised copy. */
@@ -182,7 +192,7 @@ void unit_log_write(Unit *unit, LogUnit *log, Buffer *out)
     for (uint32_t i = 0; i < imports.count; i++)
         vec_push(&unit->compiler->arena, &log->imports, imports.items[i].name);
     add_imported(unit, log);
-    Buffer text = { 0 };
+    Buffer texts = { 0 };
     LogFunction **next = log->functions.items;
     for (uint32_t i = 0; i < unit->codes.count; i++) {
         Code *code = unit->codes.items[i];
@@ -192,8 +202,9 @@ void unit_log_write(Unit *unit, LogUnit *log, Buffer *out)
         function->bytes = code->bytes;
         add_lines(unit, code, function);
         add_inlined(unit, code, function);
-        add_stages(unit, code, function, &text);
+        add_stages(unit, code, function, &texts);
     }
-    buffer_free(&text);
+    place_stages(&log->functions, texts.data);
     log_write(log, out);
+    buffer_free(&texts);
 }

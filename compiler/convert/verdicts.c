@@ -13,17 +13,32 @@ typedef struct {
     Map *wrapper_counts;
 } Gatherer;
 
-static Decision *append(Gatherer *g, const Decision *decision)
+/* The record that `decision` is to replace, or an empty slot for it. */
+static Decision **slot_for(Gatherer *g, const Decision *decision)
 {
-    Arena *arena = &g->unit->compiler->arena;
     Decision **last = (Decision **)map_slot(g->scratch, &g->last, MAP_KEY(decision->origin));
-    bool is_allocation = decision->origin->site->kind == SITE_ALLOC;
-    if (*last == NULL || (!is_allocation && (*last)->pass != decision->pass)) {
-        *last = ARENA_NEW(arena, Decision);
-        vec_push(arena, &g->decisions, *last);
-    }
-    **last = *decision;
-    return *last;
+    if (*last != NULL && decision->origin->site->kind != SITE_ALLOC &&
+        (*last)->pass != decision->pass)
+        *last = NULL;
+    return last;
+}
+
+static void adopt(Gatherer *g, Decision *decision)
+{
+    Decision **slot = slot_for(g, decision);
+    if (*slot != NULL)
+        **slot = *decision;
+    else
+        vec_push(&g->unit->compiler->arena, &g->decisions, *slot = decision);
+}
+
+static void append(Gatherer *g, const Decision *decision)
+{
+    Decision **slot = slot_for(g, decision);
+    if (*slot != NULL)
+        **slot = *decision;
+    else
+        adopt(g, arena_copy(&g->unit->compiler->arena, decision, sizeof *decision));
 }
 
 static void note_needs(Gatherer *g, Atom *const *uses, uint32_t count, Reason reason)
@@ -161,7 +176,7 @@ Decisions verdicts_gather(Unit *unit, const Code *code, Map *wrapper_counts)
     for (Pass pass = PASS_SIMPLIF; pass <= PASS_SIMPLIFY; pass++)
         for (uint32_t i = 0; i < code->decisions.count; i++)
             if (code->decisions.items[i]->pass == pass)
-                append(&g, code->decisions.items[i]);
+                adopt(&g, code->decisions.items[i]);
     if (g.last_pass == PASS_SIMPLIFY && code->converted != NULL)
         note_converted(&g, code->converted);
     for (uint32_t c = 0; c < body->conts.count; c++)

@@ -4,8 +4,8 @@
 #define INLAY_VERDICTS_H
 #include "compiler/cps/unit.h"
 
-/* As LogFunction.decisions; in the compiler's arena. `wrapper_counts` starts empty and is
- * shared by the calls for one unit. */
+/* As LogFunction.decisions; it reuses the code's own records, so call it once. `wrapper_counts`
+ * starts empty and is shared by the calls for one unit. */
 Decisions verdicts_gather(Unit *unit, const Code *code, Map *wrapper_counts);
 
 #endif

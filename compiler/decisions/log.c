@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { TYPICAL_EXPANSION = 24 };
+
 typedef struct {
     const LogUnit *unit;
     Buffer body;
@@ -320,6 +322,8 @@ static void write_header(const Writer *w, uint32_t ir_line, Buffer *out)
 void log_write(const LogUnit *unit, Buffer *out)
 {
     Writer w = { .unit = unit, .line_count = 1 };
+    /* A guess, so that the buffer is not moved again and again as it grows. */
+    buffer_reserve(&w.body, TYPICAL_EXPANSION * unit->compiler->diag.source.length);
     if (getcwd(w.folder, sizeof w.folder) == NULL)
         w.folder[0] = '\0';
     for (uint32_t i = 0; i < unit->definitions.count; i++)

@@ -6,20 +6,24 @@
 #include <math.h>
 #include <string.h>
 
-/* Copying a byte at a time beats measuring a key first. */
-enum { LONGEST_KEY = 48, LONGEST_ESCAPE = 6 };
+enum { LONGEST_ESCAPE = 6 };
 
-static void add_key(Buffer *out, const char *key)
+static inline char *room_for(Buffer *out, size_t length)
 {
-    buffer_reserve(out, LONGEST_KEY + 4);
-    char *next = out->data + out->length;
+    if (out->capacity - out->length < length)
+        buffer_reserve(out, length);
+    return out->data + out->length;
+}
+
+static inline void add_key(Buffer *out, const char *key)
+{
+    size_t length = key != NULL ? strlen(key) : 0;
+    char *next = room_for(out, length + sizeof ",\"\":");
     if (next[-1] != '{' && next[-1] != '[')
         *next++ = ',';
     if (key != NULL) {
         *next++ = '"';
-        for (const char *end = next + LONGEST_KEY; *key != '\0' && next < end;)
-            *next++ = *key++;
-        CHECK(*key == '\0');
+        next = mempcpy(next, key, length);
         *next++ = '"';
         *next++ = ':';
     }
@@ -111,8 +115,7 @@ static size_t plain_length(uint64_t word)
 void record_bytes(Buffer *out, const char *key, Bytes text)
 {
     record_open(out, key, '"');
-    buffer_reserve(out, text.length * LONGEST_ESCAPE + 1);
-    char *next = out->data + out->length;
+    char *next = room_for(out, text.length * LONGEST_ESCAPE + 1);
     for (size_t i = 0; i < text.length;) {
         uint64_t word = (unsigned char)text.data[i];
         if (text.length - i >= sizeof word) {
