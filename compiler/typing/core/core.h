@@ -160,7 +160,7 @@ void external_open_modes(Typer *typer, TypedExpr *name);
 /* For an external applied to all of its parameters: sets each argument's mode, and says how to
  * check it. Returns the mode of the result. */
 ValueMode external_call_modes(Typer *typer, TypedExpr *call, const Expected *expected,
-                              Expected *arguments);
+                              Expected *places);
 bool expr_is_primitive(const TypedExpr *expr, const char *name);
 
 /* ---- Bindings (let.c) ---- */

@@ -2,7 +2,7 @@
 
 void locality_init(Typer *typer)
 {
-#define AS_TEXT(id, text) text,
+#define AS_TEXT(id, text) [ESCAPE_##id] = (text),
     static const char *const texts[] = { ESCAPES(AS_TEXT) };
 #undef AS_TEXT
     for (int i = 0; i < ESCAPE_COUNT; i++)
