@@ -160,6 +160,17 @@ Entries survey_near_flips(Survey *survey)
     return entries;
 }
 
+Entries survey_added_costs(Survey *survey)
+{
+    Entries entries = { 0 };
+    for (uint32_t i = 0; i < survey->diff->added.count; i++) {
+        Site *site = survey->diff->added.items[i];
+        if (outcome_is_miss(site->final->outcome) && !site->final->eliminated && site->count != 0)
+            vec_push(survey->arena, &entries, entry_for(survey, site));
+    }
+    return entries;
+}
+
 Functions survey_largest_functions(const Survey *survey, uint32_t most)
 {
     Functions sized = { 0 };

@@ -44,6 +44,8 @@ const Flip *survey_function_flip(const Survey *survey, const Function *function)
 Entries survey_of_flips(const Survey *survey, const Flips *flips);
 /* The decisions that held, but are now close to flipping. */
 Entries survey_near_flips(Survey *survey);
+/* The new sites that cost something at run time, the hottest first. */
+Entries survey_added_costs(Survey *survey);
 
 /* These need survey_load. The lists are shared: copy one before changing it. */
 
@@ -81,7 +83,7 @@ Balance balance_of(const Decision *decision);
     X(MARGIN, "margin") \
     X(SIZE, "size") \
     X(BENEFIT, "benefit") \
-    X(COUNT, "count")
+    X(COUNT, "executions")
 
 #define AS_ENUM(id, key) ENTRIES_BY_##id,
 typedef enum { ENTRY_ORDERS(AS_ENUM) } EntryOrder;

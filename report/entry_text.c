@@ -3,7 +3,7 @@
 #include "analyzer/build.h"
 #include "analyzer/describe.h"
 #include "analyzer/diff/wording.h"
-#include "report/markup.h"
+#include "report/abridge.h"
 #include "report/text.h"
 
 enum { LONGEST_EXCERPT = 36 };
@@ -72,6 +72,14 @@ const char *effect_heading(Effect effect)
 const char *cause_title(Arena *arena, const Cause *cause)
 {
     return arena_format(arena, "%s %s", cause->name->text, cause->event);
+}
+
+const char *edit_title(Arena *arena, const Edit *edit)
+{
+    return arena_format(arena, "%s%s", (edit->after ? edit->after : edit->before)->name->text,
+                        !edit->before  ? " (added)"
+                        : !edit->after ? " (removed)"
+                                       : "");
 }
 
 const char *group_sentence(Arena *arena, const FlipGroup *group)

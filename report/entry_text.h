@@ -13,6 +13,8 @@ const char *survey_totals(Survey *survey);
 const char *effect_heading(Effect effect);
 /* "Vec.dot was edited" */
 const char *cause_title(Arena *arena, const Cause *cause);
+/* "Vec.dot", "Vec.norm (added)" */
+const char *edit_title(Arena *arena, const Edit *edit);
 /* The group's headline with its reason, as one sentence. */
 const char *group_sentence(Arena *arena, const FlipGroup *group);
 

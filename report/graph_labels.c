@@ -1,6 +1,7 @@
 #include "report/graph_labels.h"
 
 #include "analyzer/describe.h"
+#include "report/abridge.h"
 #include "report/graph.h"
 #include "report/markup.h"
 
@@ -84,7 +85,7 @@ const char *graph_node_label(const CallGraph *graph, const CallNode *node)
 {
     Arena *arena = graph->survey->arena;
     Buffer label = { 0 };
-    add_line(&label, "<b>", text_abridge(arena, short_name(graph, node), LONGEST_NAME), "</b>");
+    add_line(&label, "<b>", name_abridge(arena, short_name(graph, node), LONGEST_NAME), "</b>");
     if (node->cause != NULL)
         add_detail(&label, text_abridge(arena, node->cause->event, LONGEST_NAME));
     add_detail(&label, size_text(graph, node));

@@ -3,14 +3,15 @@
 #include "analyzer/describe.h"
 #include "analyzer/diff/wording.h"
 #include "analyzer/versions.h"
+#include "report/abridge.h"
 #include "report/entry_text.h"
 #include "report/markdown_text.h"
 #include "report/markup.h"
 
 #include <string.h>
 
-enum { CAUSES_LISTED = 40, CAUSES_TOLD = 15, GROUPS_SHOWN = 6, STEPS_SHOWN = 8, ROWS_SHOWN = 20 };
-enum { EDIT_LINES_SHOWN = 30, LONGEST_SOURCE_LINE = 200 };
+enum { CAUSES_LISTED = 40, CAUSES_TOLD = 15, GROUPS_SHOWN = 4, STEPS_SHOWN = 8, ROWS_SHOWN = 20 };
+enum { EDIT_LINES_SHOWN = 30, LONGEST_SOURCE_LINE = 200, LONGEST_NAME = 80 };
 /* Kept free for the notes that count what is left out. */
 enum { RESERVE = 1000 };
 
@@ -43,6 +44,12 @@ static void add_rest(Writer *w, uint32_t shown, uint32_t count, const char *noun
 static const char *prose_cell(Writer *w, const char *text)
 {
     return markdown_cell(w->arena, markdown_prose(w->arena, text));
+}
+
+static const char *name_cell(Writer *w, const char *name)
+{
+    return markdown_cell(w->arena,
+                         markdown_code(w->arena, name_abridge(w->arena, name, LONGEST_NAME)));
 }
 
 static const char *code_cell(Writer *w, const char *text)
@@ -85,7 +92,7 @@ static void add_entry_row(Writer *w, const Entry *entry)
                                describe_outcome(entry->flip->before->final->outcome), outcome);
     buffer_format(
         w->out, "| %s | %s | %s | %s | %s |", code_cell(w, describe_loc(arena, entry->place)),
-        code_cell(w, entry->caller->name->text), code_cell(w, entry_subject(arena, entry)), outcome,
+        name_cell(w, entry->caller->name->text), name_cell(w, entry_subject(arena, entry)), outcome,
         prose_cell(w, entry_reason(arena, entry)));
     if (w->survey->build->has_profile)
         buffer_format(w->out, " %s |", describe_figure(arena, entry_count(entry)));
@@ -107,12 +114,12 @@ static void add_entry_table(Writer *w, const Entries *entries)
     add_rest(w, shown, entries->count, "more site");
 }
 
-static void add_group(Writer *w, const FlipGroup *group)
+static void add_group(Writer *w, const FlipGroup *group, bool tells_chain)
 {
     buffer_format(w->out, "- %s %s\n", marks[group->effect],
                   markdown_prose(w->arena, group_sentence(w->arena, group)));
     const Steps *steps = &group->leader->steps;
-    for (uint32_t i = 0; !group->is_consequence && steps->count > 1 && i < steps->count; i++)
+    for (uint32_t i = 0; tells_chain && steps->count > 1 && i < steps->count; i++)
         if (i + 1 < STEPS_SHOWN || i + 1 == steps->count)
             buffer_format(w->out, "  - ← %s%s\n", i >= STEPS_SHOWN ? "… " : "",
                           markdown_prose(w->arena, steps->items[i].text));
@@ -160,14 +167,14 @@ static void add_cause(Writer *w, const Cause *cause, uint32_t rank)
         buffer_format(w->out, "%s · ", markdown_code(arena, describe_loc(arena, cause->loc)));
     buffer_format(w->out, "%s\n\n", cause_cost(w->survey->build->analyzer, cause));
     for (uint32_t i = 0; i < cause->groups.count && i < GROUPS_SHOWN; i++)
-        add_group(w, cause->groups.items[i]);
+        add_group(w, cause->groups.items[i], i == 0);
     add_rest(w, GROUPS_SHOWN, cause->groups.count, "more effect");
+    add_edit(w, cause);
 
     Entries entries = survey_of_flips(w->survey, &cause->flips);
     buffer_format(w->out, "<details><summary>%s</summary>\n\n",
                   describe_count(arena, entries.count, "flip"));
     add_entry_table(w, &entries);
-    add_edit(w, cause);
     buffer_add_text(w->out, "</details>\n\n");
 }
 
@@ -196,6 +203,16 @@ static void add_section(Writer *w, const char *heading, Entries entries)
     add_entry_table(w, &entries);
 }
 
+static void add_edits(Writer *w, const Diff *diff)
+{
+    size_t start = w->out->length;
+    for (uint32_t i = 0; i < diff->edits.count && i < ROWS_SHOWN; i++)
+        buffer_format(w->out, "%s- %s\n", i == 0 ? "### Edited\n\n" : "",
+                      markdown_prose(w->arena, edit_title(w->arena, &diff->edits.items[i])));
+    add_rest(w, ROWS_SHOWN, diff->edits.count, "more definition");
+    keep_if_it_fits(w, start);
+}
+
 static void add_largest_functions(Writer *w)
 {
     Functions functions = survey_largest_functions(w->survey, ROWS_SHOWN / 2);
@@ -207,7 +224,7 @@ static void add_largest_functions(Writer *w)
         "### Largest functions\n\n| Function | Place | Size | Bytes |\n|---|---|--:|--:|\n");
     for (uint32_t i = 0; i < functions.count; i++) {
         const Function *function = functions.items[i];
-        buffer_format(w->out, "| %s | %s | %s | %s |\n", code_cell(w, function->name->text),
+        buffer_format(w->out, "| %s | %s | %s | %s |\n", name_cell(w, function->name->text),
                       code_cell(w, describe_loc(w->arena, function_place(function))),
                       describe_figure(w->arena, function->size),
                       describe_figure(w->arena, function->bytes));
@@ -227,6 +244,9 @@ Bytes markdown_report(Survey *survey)
             add_overview(&w, diff);
         add_causes(&w, diff);
         add_section(&w, "Close to flipping", survey_near_flips(survey));
+        add_section(&w, "Added calls and allocations", survey_added_costs(survey));
+        if (diff->flips.count == 0)
+            add_edits(&w, diff);
     } else {
         add_section(&w, "Refusals worth a look", survey_misses(survey));
         add_largest_functions(&w);

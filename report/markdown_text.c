@@ -1,5 +1,6 @@
 #include "report/markdown_text.h"
 
+#include "report/abridge.h"
 #include "report/markup.h"
 
 #include <ctype.h>

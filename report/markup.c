@@ -65,22 +65,3 @@ void markup_format(Buffer *out, const char *pattern, ...)
     }
     va_end(arguments);
 }
-
-static bool continues_character(char byte)
-{
-    return (byte & 0xc0) == 0x80;
-}
-
-/* The middle goes, since a name's two ends say the most. */
-const char *text_abridge(Arena *arena, const char *text, size_t most)
-{
-    size_t length = strlen(text);
-    if (length <= most)
-        return text;
-    size_t head = (most - 3) / 2, tail = length - (most - 3 - head);
-    while (head > 0 && continues_character(text[head]))
-        head--;
-    while (continues_character(text[tail]))
-        tail++;
-    return arena_format(arena, "%.*s...%s", (int)head, text, text + tail);
-}

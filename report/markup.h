@@ -17,7 +17,4 @@ void markup_format(Buffer *out, const char *pattern, ...);
 /* Percent-encodes all but letters, digits and the characters of `kept`. */
 void buffer_add_percent_encoded(Buffer *out, const char *text, const char *kept);
 
-/* At most `most` bytes, cut between characters, with "..." where it was cut. */
-const char *text_abridge(Arena *arena, const char *text, size_t most);
-
 #endif

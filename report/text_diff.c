@@ -191,9 +191,7 @@ static void print_edits(Printer *p, const Diff *diff)
     for (uint32_t i = 0; i < shown(p, diff->edits.count, CAUSES_SHOWN); i++) {
         const Edit *edit = &diff->edits.items[i];
         const Definition *definition = edit->after ? edit->after : edit->before;
-        const char *event = !edit->before ? " (added)" : !edit->after ? " (removed)" : "";
-        table_add(&table, STYLE_PLAIN,
-                  arena_format(p->arena, "%s%s", definition->name->text, event));
+        table_add(&table, STYLE_PLAIN, edit_title(p->arena, edit));
         table_add(&table, STYLE_PLAIN,
                   describe_change(p->arena, edit->executions_after - edit->executions_before));
         table_add(&table, STYLE_PLAIN,

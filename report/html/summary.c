@@ -3,10 +3,11 @@
 
 #include "analyzer/describe.h"
 #include "analyzer/diff/wording.h"
+#include "report/abridge.h"
 #include "report/entry_text.h"
 #include "report/markup.h"
 
-enum { CAUSES_SHOWN = 200, GROUPS_SHOWN = 30, ROWS_OPEN = 8, ROWS_SHOWN = 25 };
+enum { CAUSES_SHOWN = 200, GROUPS_SHOWN = 30, ROWS_OPEN = 8, ROWS_SHOWN = 25, LONGEST_NAME = 80 };
 
 static void add_place(Buffer *out, Arena *arena, Loc loc)
 {
@@ -18,8 +19,7 @@ static void add_place(Buffer *out, Arena *arena, Loc loc)
 static void add_rest(Buffer *out, Arena *arena, uint32_t count, uint32_t shown, const char *noun)
 {
     if (count > shown)
-        markup_format(out, "<p class=note>and %s, under <a href='#sites'>Sites</a></p>",
-                      describe_count(arena, count - shown, noun));
+        markup_format(out, "<p class=note>and %s</p>", describe_count(arena, count - shown, noun));
 }
 
 /* Flips need only their place, since their group has said the rest. */
@@ -28,10 +28,12 @@ static void add_entry_row(Buffer *out, Arena *arena, const Entry *entry)
     const char *chain = entry_chain(arena, entry);
     buffer_add_text(out, "<tr><td>");
     add_place(out, arena, entry->place);
-    markup_format(out, "<td><code>%s</code> <small>%s%s</small>", entry->caller->name->text,
+    markup_format(out, "<td><code>%s</code> <small>%s%s</small>",
+                  name_abridge(arena, entry->caller->name->text, LONGEST_NAME),
                   *chain != '\0' ? "via " : "", chain);
     if (entry->flip == NULL)
-        markup_format(out, "<td><code>%s</code> is %s: %s", entry_subject(arena, entry),
+        markup_format(out, "<td><code>%s</code> is %s: %s",
+                      name_abridge(arena, entry_subject(arena, entry), LONGEST_NAME),
                       describe_outcome(entry->site->final->outcome), entry_reason(arena, entry));
     else
         markup_format(out, "<td><code class=note>%s</code>", entry_excerpt(arena, entry));
@@ -52,13 +54,12 @@ static void add_entries(Buffer *out, Arena *arena, Entries entries)
     add_rest(out, arena, entries.count, ROWS_SHOWN, "more site");
 }
 
-static void add_group(Buffer *out, Survey *survey, const FlipGroup *group, bool is_open)
+static void add_group(Buffer *out, Survey *survey, const FlipGroup *group, bool is_first)
 {
-    markup_format(out, "<details class='group %s'%s><summary><%s>%s</%s>%s %s</summary>",
-                  effect_key(group->effect), is_open ? " open" : "",
-                  group->is_consequence ? "span" : "b", group->headline,
-                  group->is_consequence ? "span" : "b", group->is_consequence ? ", since" : ":",
-                  group->because);
+    markup_format(out, "<details class='group %s'%s><summary><b>%s</b><span>%s %s</span></summary>",
+                  effect_key(group->effect),
+                  is_first && group->flips.count <= ROWS_OPEN ? " open" : "", group->headline,
+                  group->is_consequence ? ", since" : ":", group->because);
     const Steps *steps = &group->leader->steps;
     if (steps->count > 1 && !group->is_consequence) {
         buffer_add_text(out, "<ol class=chain>");
@@ -83,10 +84,8 @@ static void add_cause(Buffer *out, Survey *survey, const Cause *cause, uint32_t 
     add_place(out, arena, cause->loc);
     markup_format(out, "<span class=cost>%s</span></h3><div class=effects>",
                   cause_cost(survey->build->analyzer, cause));
-    for (uint32_t i = 0; i < cause->groups.count && i < GROUPS_SHOWN; i++) {
-        const FlipGroup *group = cause->groups.items[i];
-        add_group(out, survey, group, i == 0 && group->flips.count <= ROWS_OPEN);
-    }
+    for (uint32_t i = 0; i < cause->groups.count && i < GROUPS_SHOWN; i++)
+        add_group(out, survey, cause->groups.items[i], i == 0);
     add_rest(out, arena, cause->groups.count, GROUPS_SHOWN, "more effect");
     buffer_add_text(out, "</div>");
     IrDiff edit = versions_of_edit(arena, cause);
@@ -118,6 +117,18 @@ static void add_section(Buffer *out, Arena *arena, const char *heading, Entries 
     add_entries(out, arena, entries);
 }
 
+static void add_edits(Buffer *out, Arena *arena, const Diff *diff)
+{
+    for (uint32_t i = 0; i < diff->edits.count && i < CAUSES_SHOWN; i++) {
+        const Edit *edit = &diff->edits.items[i];
+        buffer_add_text(out, i == 0 ? "<h2>Edited</h2>" : "");
+        markup_format(out, "<div><code>%s</code> ", edit_title(arena, edit));
+        add_place(out, arena, edit->after ? edit->after->loc : (Loc){ 0 });
+        buffer_add_text(out, "</div>");
+    }
+    add_rest(out, arena, diff->edits.count, CAUSES_SHOWN, "more definition");
+}
+
 static void add_largest_functions(Buffer *out, Survey *survey)
 {
     Arena *arena = survey->arena;
@@ -146,6 +157,9 @@ void html_summary(Buffer *out, Survey *survey)
     if (survey->diff != NULL) {
         add_causes(out, survey);
         add_section(out, survey->arena, "Close to flipping", survey_near_flips(survey));
+        add_section(out, survey->arena, "Added calls and allocations", survey_added_costs(survey));
+        if (survey->flips.count == 0)
+            add_edits(out, survey->arena, survey->diff);
     } else {
         add_section(out, survey->arena, "Refusals worth a look", survey_misses(survey));
         add_largest_functions(out, survey);

@@ -80,7 +80,7 @@ press 6
 shows "carry no IR"
 
 visit hostile.html
-shows "Odd.<* was edited" "</script><script>window.owned=1</script>" "$hostile_file:1"
+shows "Odd.<* was edited" "</script><script>window.owned=1</script>" "${hostile_file:?}:1"
 press j j j Enter
 shows "the call to Odd.<*" "日本語"
 press s

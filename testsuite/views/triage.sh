@@ -6,7 +6,7 @@ mkdir base pr
 cp "$demo"/base/*.ml base
 cp "$demo"/base/*.ml pr
 cp "$demo"/change/*.ml pr
-build() { (cd "$1" && inlayc -O3 -c -inlining-report $(inlayc -depend -sort ./*.ml | sed 's|\./||g')); }
+build() { (cd "$1" && inlayc -depend -sort [a-z]*.ml | xargs inlayc -O3 -c -inlining-report); }
 build base
 build pr
 

@@ -159,7 +159,7 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
     Pen outcome = pen_field(pen, OUTCOME_WIDTH);
     draw_outcome(&outcome, entry);
     Pen place = pen_field(pen, PLACE_WIDTH);
-    draw_place(&place, entry->site->loc);
+    draw_place(&place, branch->role == ROLE_CALLER ? entry->place : entry->site->loc);
     if (pen_room(pen) < PLACE_WIDTH)
         return;
     if (is_known(entry_count(entry)))

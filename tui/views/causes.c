@@ -91,10 +91,7 @@ static void add_edits(Outline *outline, const Diff *diff)
     for (uint32_t i = 0; i < diff->edits.count; i++) {
         const Edit *edit = &diff->edits.items[i];
         const Definition *definition = edit->after ? edit->after : edit->before;
-        const char *text = arena_format(&outline->view.arena, "%s%s", definition->name->text,
-                                        !edit->before  ? " (added)"
-                                        : !edit->after ? " (removed)"
-                                                       : "");
+        const char *text = edit_title(&outline->view.arena, edit);
         Subject subject = { .function = function_named(&outline->view, definition->name),
                             .loc = edit->after ? definition->loc : (Loc){ 0 } };
         outline_add(outline, section, (Branch){ ROLE_EDIT, text, .subject = subject });
@@ -113,10 +110,7 @@ static const char *open_causes(View *view)
         add_cause(outline, diff->causes.items[i], i < CAUSES_UNFOLDED);
     add_site_section(outline, "Close to flipping", survey_near_flips(view->survey));
     add_edits(outline, diff);
-    Entries added = { 0 };
-    for (uint32_t i = 0; i < diff->added.count; i++)
-        vec_push(&view->arena, &added, survey_entry(view->survey, diff->added.items[i]));
-    add_site_section(outline, "Added sites", added);
+    add_site_section(outline, "Added calls and allocations", survey_added_costs(view->survey));
     outline_list(outline, NULL);
     return NULL;
 }
@@ -167,9 +161,9 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
     outline_draw_handle(branch, pen);
     switch ((Role)branch->role) {
     case ROLE_CAUSE:
-        pen_trailer(pen, STYLE_PLAIN, branch->item);
         draw_effect(pen, branch->subject.cause->effect);
-        pen_format(pen, STYLE_STRONG, " %s", cause_title(pen->arena, branch->subject.cause));
+        pen_format(pen, STYLE_STRONG, " %s  ", cause_title(pen->arena, branch->subject.cause));
+        pen_right(pen, pen_room(pen), STYLE_PLAIN, branch->item);
         return;
     case ROLE_GROUP:
         draw_effect(pen, group->effect);

@@ -15,7 +15,7 @@ enum {
     DEEPEST_INDENT = 4
 };
 /* The room at which the callers get a column. */
-enum { ROOM_FOR_CALLERS = 36, WIDEST_PLACE = 18 };
+enum { ROOM_FOR_CALLERS = 36, NARROWEST_PLACE = 12, WIDEST_PLACE = 18 };
 
 typedef enum { SHOWN_ALL, SHOWN_MISSED, SHOWN_TAKEN, SHOWN_FLIPPED } Shown;
 
@@ -128,7 +128,7 @@ static Widths widths_of(const View *view, const Pen *pen)
                      (widths.count > 0) + 5;
     uint32_t room = pen_room(pen) > fixed ? pen_room(pen) - fixed : 0;
     bool has_callers = room >= ROOM_FOR_CALLERS && !((const DecisionsView *)view)->is_one_function;
-    widths.place = fmin(room / 3 + 1, WIDEST_PLACE);
+    widths.place = fmin(fmax(room / 3.0, NARROWEST_PLACE), WIDEST_PLACE);
     widths.caller = has_callers ? (room - widths.place) / 2 - 1 : 0;
     widths.site = room - fmin(room, widths.place + widths.caller + has_callers);
     return widths;

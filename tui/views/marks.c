@@ -1,6 +1,7 @@
 #include "tui/views/marks.h"
 
 #include "analyzer/describe.h"
+#include "report/abridge.h"
 #include "report/entry_text.h"
 #include "report/text.h"
 
@@ -33,16 +34,13 @@ static bool fits(const Pen *pen, const char *text, uint32_t extra)
     return terminal_measure((Bytes){ text, strlen(text) }) + extra <= pen_room(pen);
 }
 
-/* Modules and namespaces go, the outermost first. */
 void draw_name(Pen *pen, Style style, const char *name)
 {
+    if (!fits(pen, name, 0))
+        name = name_without_arguments(pen->arena, name);
     const char *rest = name;
-    while (!fits(pen, rest, rest != name)) {
-        size_t length = strcspn(rest, ".:(< ");
-        if (rest[length] != '.' && rest[length] != ':')
-            break;
-        rest += length + 1 + (rest[length + 1] == ':');
-    }
+    while (!fits(pen, rest, rest != name) && name_without_scope(rest) != NULL)
+        rest = name_without_scope(rest);
     if (rest != name)
         pen_sign(pen, style, SIGN_CUT);
     pen_text(pen, style, rest);
