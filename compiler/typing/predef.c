@@ -39,8 +39,10 @@ static void add_type(Typer *typer, PredefType which, const char *name, uint32_t 
 {
     Ident *ident = predef_ident(typer, name);
     TypeDecl *decl = decl_abstract(typer, arity, (Loc){ 0 });
-    if (arity > 0)
-        decl->variance[0] = which == PREDEF_ARRAY ? VARIANCE_FULL : VARIANCE_COVARIANT;
+    bool is_invariant =
+        which == PREDEF_ARRAY || which == PREDEF_EFFECT || which == PREDEF_CONTINUATION;
+    for (uint32_t i = 0; i < arity; i++)
+        decl->variance[i] = is_invariant ? VARIANCE_FULL : VARIANCE_COVARIANT;
     if (which == PREDEF_INT || which == PREDEF_CHAR || which == PREDEF_BOOL || which == PREDEF_UNIT)
         decl->immediacy = IMMEDIATE_ALWAYS;
     typer->predef->paths[which] = ident->path;
@@ -105,6 +107,7 @@ void predef_init(Typer *typer)
     PREDEF_TYPES(AS_TYPE)
 #undef AS_TYPE
     declaration(typer, PREDEF_EXN)->kind = DECL_OPEN;
+    declaration(typer, PREDEF_EFFECT)->kind = DECL_OPEN;
     add_variants(typer);
 #define AS_EXCEPTION(id, name, carries) add_exception(typer, name, CARRIES_##carries);
     PREDEF_EXCEPTIONS(AS_EXCEPTION)

@@ -21,7 +21,9 @@
     X(INT64, "int64", 0) \
     X(LAZY, "lazy_t", 1) \
     X(EXTENSION_CONSTRUCTOR, "extension_constructor", 0) \
-    X(FLOATARRAY, "floatarray", 0)
+    X(FLOATARRAY, "floatarray", 0) \
+    X(EFFECT, "eff", 1) \
+    X(CONTINUATION, "continuation", 2)
 
 /* Name, spelling, and the argument. */
 #define PREDEF_EXCEPTIONS(X) \

@@ -11,6 +11,10 @@ value caml_effect_unsupported(void)
 {
     caml_failwith("Effect handlers are not supported by Inlay");
 }
+ALIAS(caml_perform, caml_effect_unsupported);
+ALIAS(caml_reperform, caml_effect_unsupported);
+ALIAS(caml_resume, caml_effect_unsupported);
+ALIAS(caml_runstack, caml_effect_unsupported);
 ALIAS(caml_alloc_stack, caml_effect_unsupported);
 ALIAS(caml_continuation_use_noexc, caml_effect_unsupported);
 ALIAS(caml_continuation_use_and_update_handler_noexc, caml_effect_unsupported);
