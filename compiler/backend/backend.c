@@ -7,6 +7,7 @@
 #include "compiler/backend/dwarf.h"
 #include "compiler/backend/frame.h"
 #include "compiler/backend/layout.h"
+#include "compiler/backend/polish.h"
 
 static void compile_function(Output *output, Code *code, Buffer *assembly)
 {
@@ -16,6 +17,7 @@ static void compile_function(Output *output, Code *code, Buffer *assembly)
     machine_sweep(function);
     allocate_registers(function);
     frame_assign(function);
+    polish_blocks(function, compiler->options->debug);
     layout_blocks(function);
     Listing *listing = emit_function(output, function);
     code->bytes = listing_assemble(listing);

@@ -74,7 +74,8 @@ struct Instr {
     TestKind test : 4;
     Condition condition : 4; /* TEST_BITS compares the operands' `and` with zero */
     Memory memory : 8;
-    uint8_t width; /* in bytes */
+    uint8_t width;     /* in bytes */
+    bool reuses_flags; /* a branch whose test was just performed */
     RegisterSet clobbers;
     uint32_t result_count, operand_count;
     SymbolId symbol;

@@ -126,9 +126,7 @@ static void emit_slow_path(Emitter *emitter, const SlowPath *slow)
     note_line(emitter, slow->instr->source.loc);
     mark(emitter, X86_LABEL, slow->label);
     call_for_help(emitter, slow->instr);
-    if (slow->instr->op == M_CHECK_BOUND)
-        mark(emitter, X86_UD2, 0);
-    else if (slow->instr->op != M_TAIL_APPLY)
+    if (slow->instr->op != M_CHECK_BOUND && slow->instr->op != M_TAIL_APPLY)
         jump(emitter, FLAGS_ALWAYS, slow->resume);
 }
 
@@ -239,7 +237,6 @@ static void emit_raise(Emitter *emitter, const Instr *instr)
     }
     call(emitter, instr->symbol);
     describe_call(emitter, instr);
-    mark(emitter, X86_UD2, 0);
 }
 
 static void emit_switch(Emitter *emitter, const Instr *instr, const Block *block)
@@ -262,6 +259,7 @@ static void emit_instrs(Emitter *emitter, const Block *block, const Block *next)
 
 static void go_to(Emitter *emitter, const Block *target, const Block *next)
 {
+    emitter->falls_through = target == next;
     if (target != next)
         jump(emitter, FLAGS_ALWAYS, target->index);
 }
@@ -270,7 +268,7 @@ static void go_to(Emitter *emitter, const Block *target, const Block *next)
 static void emit_branch(Emitter *emitter, const Instr *instr, const Block *block, const Block *next)
 {
     const Block *taken = block->successors.items[0], *other = block->successors.items[1];
-    Flags flags = emit_test(emitter, instr);
+    Flags flags = instr->reuses_flags ? (Flags)instr->condition : emit_test(emitter, instr);
     if (is_float_equality(instr))
         jump(emitter, FLAGS_UNORDERED, (flags == FLAGS_EQ ? other : taken)->index);
     if (taken == next || (other != next && block_loop_depth(other) > block_loop_depth(taken))) {
@@ -375,9 +373,15 @@ Listing *emit_function(Output *output, const Function *function)
     Emitter emitter = { .listing = listing, .output = output, .function = function };
     if (function->code->definition)
         note_line(&emitter, &function->code->definition->loc);
-    for (uint32_t i = 0; i < blocks->count; i++)
-        emit_block(&emitter, blocks->items[i], i + 1 < blocks->count ? blocks->items[i + 1] : NULL);
-    for (uint32_t i = 0; i < emitter.slow_paths.count; i++)
-        emit_slow_path(&emitter, &emitter.slow_paths.items[i]);
+    for (uint32_t i = 0; i < blocks->count; i++) {
+        const Block *next = i + 1 < blocks->count ? blocks->items[i + 1] : NULL;
+        emitter.falls_through = false;
+        emit_block(&emitter, blocks->items[i], next);
+        if (emitter.falls_through || (next && next->loop && !next->loop->has_call))
+            continue;
+        for (uint32_t j = 0; j < emitter.slow_paths.count; j++)
+            emit_slow_path(&emitter, &emitter.slow_paths.items[j]);
+        emitter.slow_paths.count = 0;
+    }
     return listing;
 }

@@ -1,5 +1,6 @@
 /* From allocated and ordered machine code to a listing. The slow paths of allocations, barriers,
- * bounds checks and unknown calls follow the last block. */
+ * bounds checks and unknown calls go in the next gap outside tight loops, so that most jumps to
+ * them are short. */
 #ifndef INLAY_AMD64_EMIT_H
 #define INLAY_AMD64_EMIT_H
 #include "compiler/backend/amd64/listing.h"
@@ -21,7 +22,8 @@ typedef struct {
     uint32_t frame_bytes;    /* that are set up at this point */
     uint32_t bound_error[2]; /* the labels that failed checks share, without and with a frame */
     uint32_t table_count;
-    bool favours_size; /* the block runs seldom */
+    bool falls_through; /* from the last block into the next */
+    bool favours_size;  /* the block runs seldom */
     const Loc *loc;
 } Emitter;
 
