@@ -86,8 +86,10 @@ void select_read(Selector *selector, const Let *let)
     if (let->op == OP_UNBOX && let->imm == BOX_INT32)
         memory = MEMORY_S32;
     Meaning meaning = op_info[let->op].effect == EFFECT_PURE ? MEANING_LOAD : MEANING_MUTABLE_LOAD;
-    select_define(selector, result, select_load(selector, memory, class, address),
-                  memory == MEMORY_WORD || memory == MEMORY_FLOAT64 ? meaning : MEANING_NONE,
+    /* Memory outside the heap is read at once: an allocation could finalise its owner. */
+    if ((memory != MEMORY_WORD && memory != MEMORY_FLOAT64) || let->args[0]->kind != KIND_VALUE)
+        meaning = MEANING_NONE;
+    select_define(selector, result, select_load(selector, memory, class, address), meaning,
                   address);
 }
 
