@@ -1,9 +1,9 @@
 (* Regions cost no tail call: not under && and ||, in a local function, a handler or an exclave_.
-   Each loop would overflow the stack, and notes whether the local stack grew. *)
+   Each loop ends by noting whether either stack grew, as it does for `not_tail`. *)
 (* with: data/measure.ml *)
-(* no stress: millions of iterations *)
+(* flags: -g *)
 open Measure
-let rounds = 3_000_000
+let rounds = 1000
 let[@inline never] pair n = exclave_ stack_ (n, n + 1)
 let[@inline never] first (local_ p : int * int) = fst p
 let[@inline never] frames () = Printexc.raw_backtrace_length (Printexc.get_callstack 100)
@@ -35,9 +35,13 @@ let two_stages n =
   let rec go { contents = k } step = if k = 0 then finished () else go (ref (k - step + n - n)) step in
   go (ref n) 1 && n > 0
 
+let rec not_tail n = n = 0 && finished () || n > 0 && Sys.opaque_identity (not_tail (n - 1) [@nontail])
+
 let () =
+  print_endline (string_of_bool (start := local_top (); not_tail rounds));
   start := local_top ();
   let a = conjunction rounds and b = shared_case rounds and c = handler rounds in
   let d = ping rounds and e = piped rounds in
   Printf.printf "%b %b %b %b %b %b\n" a b c d e (two_stages rounds)
+(* expect: false *)
 (* expect: true true true true true true *)
