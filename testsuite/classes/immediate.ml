@@ -40,11 +40,13 @@ let () =
 (* expect: 6 123 *)
 
 (* Calls of self are tail calls, with arguments or without. *)
+let depth () = Printexc.(raw_backtrace_length (get_callstack 500))
+
 let spinner = object (self)
-  val mutable left = 3_000_000
+  val mutable left = 1000
   method down n = if n = 0 then self#drain else self#down (n - 1)
-  method drain = if left = 0 then "done" else (left <- left - 1; self#drain)
+  method drain = if left = 0 then depth () else (left <- left - 1; self#drain)
 end
 
-let () = print_endline (spinner#down 3_000_000)
-(* expect: done *)
+let () = Printf.printf "%b\n" (spinner#down 1000 < 50)
+(* expect: true *)

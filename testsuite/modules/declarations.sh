@@ -22,6 +22,8 @@ rejected 'does not repeat' "type 'a t = 'a option = Some of 'a | None"
 rejected 'marked immediate' 'type t = A of int [@@immediate]'
 rejected 'cannot be unboxed' 'type t = A of int | B [@@unboxed]'
 rejected 'both floats' "type t = Any : 'a -> t [@@unboxed]"
+rejected 'both floats' "type 'a box type t = Any : 'a box -> t [@@unboxed]"
+accepted "type t = Any : 'a array -> t [@@unboxed]"
 
 rejected 'declared covariant' "type +'a t = 'a -> unit"
 accepted "type -'a t = 'a -> unit"

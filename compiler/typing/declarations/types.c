@@ -224,10 +224,25 @@ static void check_separable(Typer *typer, Env *env, const TypeDecl *decl)
 {
     if (!decl->is_unboxed || decl->kind != DECL_VARIANT)
         return;
-    Type *contents = represented_as(typer, env, unboxed_contents(decl));
-    if (types_contain(decl->constructors.items[0]->existentials, contents))
-        diag_fail(typer->diag, decl->loc,
-                  "This type cannot be unboxed: it could hold both floats and other values");
+    const ConstructorDesc *constructor = decl->constructors.items[0];
+    if (constructor->existentials.count == 0)
+        return;
+    TypeDecl *head;
+    Type *contents = type_representation(typer, env, unboxed_contents(decl), &head);
+    bool is_opaque = head != NULL && head->kind == DECL_ABSTRACT &&
+                     head->immediacy == IMMEDIATE_UNKNOWN &&
+                     path_head(contents->constr.path)->kind != IDENT_PREDEF;
+    /* Through another unboxed GADT, any of its arguments may be the contents. */
+    if (contents->kind == TYPE_VAR && !type_contains(typer, unboxed_contents(decl), contents)) {
+        contents = unboxed_contents(decl);
+        is_opaque = true;
+    }
+    Types deciding = contents->kind == TYPE_VAR || is_opaque ? type_free_variables(typer, contents)
+                                                             : (Types){ 0 };
+    for (uint32_t i = 0; i < deciding.count; i++)
+        if (types_contain(constructor->existentials, deciding.items[i]))
+            diag_fail(typer->diag, decl->loc,
+                      "This type cannot be unboxed: it could hold both floats and other values");
 }
 
 static Immediacy declared_immediacy(const AstTypeDeclaration *syntax)
