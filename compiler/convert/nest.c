@@ -4,10 +4,6 @@
 #include "compiler/convert/emit.h"
 #include "compiler/inlining/copy.h"
 
-/* A tail call is a jump already, so a nest is not worth much copying, nor a body so large that
- * its values no longer stay in registers. */
-enum { MAX_NEST_GROWTH = 400, MAX_NEST_SIZE = 1500 };
-
 typedef struct {
     Converter *converter;
     Recursion *members;
@@ -127,6 +123,7 @@ static void mark_calls_between_cycles(Converter *c, Recursion *members, const No
                 members[successors[i].items[s]].outside_mentions = UINT32_MAX;
 }
 
+/* A tail call is a jump already, so a nest is not worth much copying. */
 static bool is_worth_a_nest(const Converter *c, const Recursion *members, const Nodes *cycle)
 {
     uint64_t size = 0, entries = 0;
@@ -137,7 +134,7 @@ static bool is_worth_a_nest(const Converter *c, const Recursion *members, const 
         size += member->code->summary.size;
         entries += member->outside_mentions > 0;
     }
-    return size <= MAX_NEST_SIZE && size * entries <= size + MAX_NEST_GROWTH;
+    return (double)(size * entries) <= c->unit->compiler->options->policy.max_nest_size;
 }
 
 static void write_nests(Converter *c, Recursion *members, const Nodes *cycle)

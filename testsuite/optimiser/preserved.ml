@@ -24,15 +24,17 @@ let () =
 (* expect: true false true true true *)
 
 (* Unboxing a result must not cost these their tail calls. *)
-let[@inline never] rec bounce next x n = if n = 0 then x +. 1. else next (x +. 1.) (n - 1)
+let[@inline never] frames () = Printexc.(raw_backtrace_length (get_callstack 1000))
+let[@inline never] bounce next x n = if n = 0 then float (frames ()) else next (x +. 1.) (n - 1)
 let rec trampoline x n = bounce trampoline x n
 
-let[@inline never] [@loop never] rec left x n = if n = 0 then (x, 0) else right (x +. 1.) (n - 1)
-and[@inline never] [@loop never] right x n = if n = 0 then (x, 1) else left (x +. 1.) (n - 1)
+let[@inline never] [@loop never] rec left x n = if n = 0 then (x, frames ()) else right (x +. 1.) (n - 1)
+and[@inline never] [@loop never] right x n = if n = 0 then (x, 0) else left (x +. 1.) (n - 1)
 
-let () = Printf.printf "%.0f %.0f\n" (trampoline 0. 3_000_000) (fst (left 0. 3_000_000))
-(* expect: 3000001 3000000 *)
-(* no stress: it allocates millions of times *)
+let rec nested n = if n = 0 then frames () else 0 * n + Sys.opaque_identity (nested (n - 1))
+
+let () = Printf.printf "%b %b %b\n" (trampoline 0. 500 < 10.) (snd (left 0. 500) < 10) (nested 500 > 100)
+(* expect: true true true *)
 
 (* A handler sees the updates made before the raise. *)
 let interrupted n =
