@@ -16,8 +16,13 @@ static Type *unboxed_contents(Typer *typer, Env *env, Type *type, const TypeDecl
                           type->constr.arguments);
     }
     const ConstructorDesc *constructor = decl->constructors.items[0];
-    if (constructor->is_gadt)
+    if (constructor->is_gadt) {
+        Types indices = type_repr(constructor->result)->constr.arguments;
+        for (uint32_t i = 0; i < indices.count; i++)
+            if (type_repr(indices.items[i]) == type_repr(constructor->arguments.items[0]))
+                return type->constr.arguments.items[i];
         return constructor->arguments.items[0];
+    }
     return type_apply(typer, env, type_repr(constructor->result)->constr.arguments,
                       constructor->arguments.items[0], type->constr.arguments);
 }

@@ -24,6 +24,9 @@ rejected 'cannot be unboxed' 'type t = A of int | B [@@unboxed]'
 rejected 'both floats' "type t = Any : 'a -> t [@@unboxed]"
 rejected 'both floats' "type 'a box type t = Any : 'a box -> t [@@unboxed]"
 accepted "type t = Any : 'a array -> t [@@unboxed]"
+same="type (_, _) same = Same : 'a -> ('a, 'a) same [@@unboxed]"
+rejected 'both floats' "$same type t = Any : ('a, 'a) same -> t [@@unboxed]"
+accepted "$same type t = Any : (int, 'a) same -> t [@@unboxed]"
 
 rejected 'declared covariant' "type +'a t = 'a -> unit"
 accepted "type -'a t = 'a -> unit"
