@@ -49,8 +49,9 @@ struct Definition {
     DefinitionKind kind;
     Unit *unit;
     Loc loc;
-    uint64_t hash;  /* of its own source; 0 if the records cannot tell an edit */
-    uint64_t shape; /* the same without the names in `uses` */
+    uint64_t hash;    /* of its own source; 0 if the records cannot tell an edit */
+    uint64_t shape;   /* the same without the names in `uses` */
+    uint64_t outline; /* and without the values of its literals; 0 if unknown */
     Names uses;
     Definition *parent;
     Definition *namesake; /* a type or interface of the same name */

@@ -92,7 +92,9 @@ static uint64_t key_of(const Pairer *p, const Definition *definition, Criterion 
     case SAME_OWN_BODY:
         return is_function ? definition->hash : 0;
     case SAME_SOLE_SHAPE:
-        return is_function ? definition->shape : 0;
+        return !is_function               ? 0
+               : definition->outline != 0 ? definition->outline
+                                          : definition->shape;
     }
     UNREACHABLE();
 }

@@ -4,6 +4,8 @@
 #include "analyzer/diff/flags.h"
 #include "analyzer/diff/wording.h"
 
+#include <string.h>
+
 enum { MAX_SEARCH_DEPTH = 2000, MAX_STEPS = 64 };
 
 /* Stands in the table of trails for a search that is under way or found nothing. */
@@ -59,17 +61,42 @@ const Trail *trail_to_name(Tracer *tracer, const Symbol *name, Loc loc, const ch
                      arena_format(tracer->arena, "%s %s", name->text, event));
 }
 
+/* Local functions come and go by an edit of what encloses them, and a nameless one is part of it.
+ */
+static Definition *edited_whole(const Matching *matching, Definition *definition)
+{
+    for (Definition *parent; (parent = definition->parent) != NULL; definition = parent) {
+        bool is_part = matching_definition(matching, definition) == NULL ||
+                       (definition->name->length > parent->name->length &&
+                        strncmp(definition->name->text + parent->name->length, ".(fun)",
+                                strlen(".(fun)")) == 0);
+        if (!is_part || (parent->kind != DEFINITION_FUNCTION && parent->kind != DEFINITION_VALUE) ||
+            !matching_is_edited(matching, parent))
+            break;
+    }
+    return definition;
+}
+
+static bool is_plausible(const Tracer *tracer, const Definition *definition,
+                         const Definition *partner)
+{
+    if (tracer->round == ROUND_KNOWN_CAUSES)
+        return map_get(&tracer->known_causes, MAP_KEY(definition)) != NULL;
+    bool has_new_literals = partner != NULL && definition->outline != 0 &&
+                            definition->outline == partner->outline &&
+                            definition->shape != partner->shape;
+    return tracer->round >= ROUND_LITERALS || !has_new_literals ||
+           definition->kind == DEFINITION_VALUE;
+}
+
 const Trail *trail_to_edit(Tracer *tracer, Definition *definition)
 {
     if (definition == NULL || !matching_is_edited(tracer->matching, definition))
         return NULL;
+    definition = edited_whole(tracer->matching, definition);
     Definition *partner = matching_definition(tracer->matching, definition);
-    /* A local function comes and goes by an edit of what encloses it. */
-    Definition *parent = definition->parent;
-    if (partner == NULL && parent != NULL &&
-        (parent->kind == DEFINITION_FUNCTION || parent->kind == DEFINITION_VALUE) &&
-        matching_is_edited(tracer->matching, parent))
-        return trail_to_edit(tracer, parent);
+    if (!is_plausible(tracer, definition, partner))
+        return NULL;
     bool is_newer = matching_side(tracer->matching, definition->unit) == AFTER;
     Cause cause = { .kind = CAUSE_EDIT,
                     .before = is_newer ? partner : definition,
@@ -83,6 +110,15 @@ const Trail *trail_to_edit(Tracer *tracer, Definition *definition)
     const char *kind = shown->kind == DEFINITION_TYPE ? "the type " : "";
     return trail_end(tracer, shown, cause,
                      arena_format(tracer->arena, "%s%s %s", kind, shown->name->text, cause.event));
+}
+
+const Trail *trail_to_any_edit(Tracer *tracer, Definition *definition)
+{
+    TraceRound round = tracer->round;
+    tracer->round = ROUND_ANYTHING;
+    const Trail *trail = trail_to_edit(tracer, definition);
+    tracer->round = round;
+    return trail;
 }
 
 static Definition *interface_of(const Unit *unit)
@@ -113,13 +149,15 @@ const Trail *trail_to_flags(Tracer *tracer, const Unit *unit)
                          arena_format(tracer->arena, "for %s, %s", unit->source->text, difference));
 }
 
+const Trail *trail_to_replay(Tracer *tracer)
+{
+    return trail_to_word(tracer, CAUSE_FLAGS, "flags", "changed: another replay file",
+                         "the replay file changed");
+}
+
 static const Trail *last_resort(Tracer *tracer, const Flip *flip)
 {
     const Symbol *before = flip->before->unit->compiler, *after = flip->after->unit->compiler;
-    if (decision_is(flip->before->final, REASON_FORCED) ||
-        decision_is(flip->after->final, REASON_FORCED))
-        return trail_to_word(tracer, CAUSE_FLAGS, "flags", "changed: another replay file",
-                             "the replay file changed");
     if (before == after || before == NULL || after == NULL)
         return trail_to_word(tracer, CAUSE_UNEXPLAINED, "unexplained",
                              "by the evidence in the logs",
@@ -168,18 +206,41 @@ static void index_by_caller(Tracer *tracer, Flip *flip, const Site *site)
     vec_push(tracer->arena, *flips, flip);
 }
 
-/* A search that failed while it was part of another may succeed on its own. */
-static const Trail *trace_afresh(Tracer *tracer, const Flip *flip)
+static void settle(Tracer *tracer, Flip *flip, const Trail *trail)
 {
-    if (map_get(&tracer->trails, MAP_KEY(flip)) == &no_trail)
-        map_put(tracer->arena, &tracer->trails, MAP_KEY(flip), NULL);
-    const Trail *trail = trace_flip(tracer, flip);
-    if (trail == NULL) {
-        trail = last_resort(tracer, flip);
-        if (trail->cause->kind != CAUSE_UNEXPLAINED)
-            map_put(tracer->arena, &tracer->trails, MAP_KEY(flip), trail);
+    const Cause *cause = flip->cause = trail->cause;
+    if (cause->before != NULL)
+        map_put(tracer->arena, &tracer->known_causes, MAP_KEY(cause->before), cause);
+    if (cause->after != NULL)
+        map_put(tracer->arena, &tracer->known_causes, MAP_KEY(cause->after), cause);
+    for (; trail != NULL; trail = trail->next)
+        if (flip->steps.count < MAX_STEPS || trail->next == NULL)
+            vec_push(tracer->arena, &flip->steps, trail->step);
+}
+
+/* Of earlier rounds only the trails of flips are kept, since a search that failed may now succeed.
+ * So may one that failed while it was part of another. */
+static void trace_round(Tracer *tracer, TraceRound round)
+{
+    const Flips *flips = &tracer->diff->flips;
+    Map earlier = tracer->trails;
+    tracer->round = round;
+    tracer->trails = (Map){ 0 };
+    for (uint32_t i = 0; i < flips->count; i++)
+        if (flips->items[i]->cause != NULL)
+            map_put(tracer->arena, &tracer->trails, MAP_KEY(flips->items[i]),
+                    map_get(&earlier, MAP_KEY(flips->items[i])));
+    for (uint32_t i = 0; i < flips->count; i++) {
+        Flip *flip = flips->items[i];
+        if (map_get(&tracer->trails, MAP_KEY(flip)) == &no_trail)
+            map_put(tracer->arena, &tracer->trails, MAP_KEY(flip), NULL);
+        /* Another compiler is a likelier cause than a mere dependence. */
+        bool is_excused = tracer_follows_dependencies(tracer) &&
+                          flip->before->unit->compiler != flip->after->unit->compiler;
+        const Trail *trail = flip->cause == NULL && !is_excused ? trace_flip(tracer, flip) : NULL;
+        if (trail != NULL)
+            settle(tracer, flip, trail);
     }
-    return trail;
 }
 
 void trace_flips(Diff *diff)
@@ -189,12 +250,9 @@ void trace_flips(Diff *diff)
         index_by_caller(&tracer, diff->flips.items[i], diff->flips.items[i]->before);
         index_by_caller(&tracer, diff->flips.items[i], diff->flips.items[i]->after);
     }
-    for (uint32_t i = 0; i < diff->flips.count; i++) {
-        Flip *flip = diff->flips.items[i];
-        const Trail *trail = trace_afresh(&tracer, flip);
-        flip->cause = trail->cause;
-        for (; trail != NULL; trail = trail->next)
-            if (flip->steps.count < MAX_STEPS || trail->next == NULL)
-                vec_push(tracer.arena, &flip->steps, trail->step);
-    }
+    for (TraceRound round = ROUND_EVIDENCE; round <= ROUND_ANYTHING; round++)
+        trace_round(&tracer, round);
+    for (uint32_t i = 0; i < diff->flips.count; i++)
+        if (diff->flips.items[i]->cause == NULL)
+            settle(&tracer, diff->flips.items[i], last_resort(&tracer, diff->flips.items[i]));
 }

@@ -11,16 +11,33 @@ typedef struct Trail {
     Cause *cause;
 } Trail;
 
+/* Flips are traced in rounds, each of which settles for less than the one before. A changed literal
+ * in a function is seldom a cause, and a mere dependence is weak evidence. */
+typedef enum {
+    ROUND_EVIDENCE,     /* the decisions' own numbers lead to an edit beyond literals */
+    ROUND_KNOWN_CAUSES, /* the code depends on what has flipped something else */
+    ROUND_DEPENDENCIES, /* the code depends on an edit beyond literals */
+    ROUND_LITERALS,     /* the numbers lead to any edit */
+    ROUND_ANYTHING,     /* the code depends on any edit */
+} TraceRound;
+
 typedef struct {
     Diff *diff;
     Matching *matching;
     Arena *arena;
     Map causes;          /* by definition or name */
+    Map known_causes;    /* the definitions of either build that a flip is traced to */
     Map trails;          /* by flip, or by newer function: those found or being sought */
     Map flips_by_caller; /* Flips, by the function of either build that holds them */
     Map steady_callees;  /* by unit and outcome; see trace_remarks.c */
+    TraceRound round;
     uint32_t depth;
 } Tracer;
+
+static inline bool tracer_follows_dependencies(const Tracer *tracer)
+{
+    return tracer->round != ROUND_EVIDENCE && tracer->round != ROUND_LITERALS;
+}
 
 /* Gives every flip of the diff its cause and its steps. */
 void trace_flips(Diff *diff);
@@ -30,13 +47,17 @@ const Trail *trace_flip(Tracer *tracer, const Flip *flip);
 const Trail *trace_remarks(Tracer *tracer, const Flip *flip);
 /* Why the code of a function differs. `before` may be NULL. */
 const Trail *trace_code(Tracer *tracer, Function *before, Function *after);
-/* An edit of what `definition` rests on: constants, types, interfaces, enclosing functions. */
+/* An edit of what `definition` rests on: constants, types, interfaces, enclosing functions; and in
+ * a round that follows dependencies, any definition that it names, at any remove. */
 const Trail *trace_uses(Tracer *tracer, Definition *definition);
 
 /* The ends. These take a definition or unit of either build, or NULL. */
 const Trail *trail_to_edit(Tracer *tracer, Definition *definition);
+/* For an edit that nothing else can stand in for, so that even one of literals counts. */
+const Trail *trail_to_any_edit(Tracer *tracer, Definition *definition);
 const Trail *trail_to_interface(Tracer *tracer, const Unit *unit);
 const Trail *trail_to_flags(Tracer *tracer, const Unit *unit);
+const Trail *trail_to_replay(Tracer *tracer);
 /* For a definition that no log describes, or that the records cannot prove was edited. */
 const Trail *trail_to_name(Tracer *tracer, const Symbol *name, Loc loc, const char *event);
 

@@ -137,6 +137,9 @@ static const Trail *follow_own_source(Account *account)
         trail = trail_to_edit(tracer, after->home);
     if (trail == NULL && after->copied_at != NULL)
         trail = trace_uses(tracer, after->home);
+    if (trail == NULL && account->shares.count == 1 && after->copied_at == NULL &&
+        or_zero(after->size - before->size) != 0)
+        trail = trail_to_any_edit(tracer, account->definition);
     return trail;
 }
 
@@ -231,7 +234,9 @@ static const Trail *trail_from_visit(Tracer *tracer, const Trail *trail, const V
 {
     for (const Visit *at = last; trail != NULL && at->user != NULL; at = at->user) {
         const Definition *user = at->user->definition;
-        const char *verb = user->parent == at->definition ? "is defined in" : "uses";
+        const char *verb = user->parent == at->definition   ? "is defined in"
+                           : at->definition->parent == user ? "defines"
+                                                            : "uses";
         trail = trail_step(tracer, trail, user->name, user->loc, "%s %s %s", user->name->text, verb,
                            at->definition->name->text);
     }
@@ -243,15 +248,18 @@ static const Trail *trail_from_visit(Tracer *tracer, const Trail *trail, const V
 static void visit_uses(UseSearch *search, const Visit *from)
 {
     Definition *user = from->definition;
+    bool is_wide = tracer_follows_dependencies(search->tracer);
     for (uint32_t i = 0; i < user->uses.count; i++) {
         Definition *used = unit_definition(user->unit, user->uses.items[i]);
         bool is_call =
             used && used->kind == DEFINITION_FUNCTION && user->kind == DEFINITION_FUNCTION;
-        if (!is_call)
+        if (!is_call || is_wide)
             visit(search, used, from);
     }
-    if (user->parent != NULL && user->parent->kind != DEFINITION_UNIT)
+    if (user->parent != NULL && (is_wide || user->parent->kind != DEFINITION_UNIT))
         visit(search, user->parent, from);
+    for (uint32_t i = 0; is_wide && user->kind != DEFINITION_UNIT && i < user->children.count; i++)
+        visit(search, user->children.items[i], from);
 }
 
 static const Trail *search_uses(UseSearch *search, Definition *definition)
@@ -261,7 +269,8 @@ static const Trail *search_uses(UseSearch *search, Definition *definition)
     for (uint32_t i = 0; i < search->queue.count; i++) {
         const Visit *at = search->queue.items[i];
         const Trail *trail = at->user ? trail_to_edit(tracer, at->definition) : NULL;
-        if (trail != NULL && at->definition->kind != DEFINITION_UNIT)
+        if (trail != NULL &&
+            (at->definition->kind != DEFINITION_UNIT || tracer_follows_dependencies(tracer)))
             return trail_from_visit(tracer, trail, at);
         visit_uses(search, at);
     }
@@ -296,5 +305,7 @@ const Trail *trace_uses(Tracer *tracer, Definition *definition)
         return trail;
     UseSearch search = { .tracer = tracer };
     trail = search_uses(&search, definition);
-    return tracer_finish(tracer, definition, trail ? trail : search_units(&search));
+    return tracer_finish(tracer, definition,
+                         trail || tracer->round == ROUND_KNOWN_CAUSES ? trail
+                                                                      : search_units(&search));
 }

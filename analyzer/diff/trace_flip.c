@@ -44,7 +44,9 @@ static const Trail *own_flags(Tracer *tracer, const Flip *flip)
 
 static const Trail *flag_reason(Tracer *tracer, const Flip *flip)
 {
-    if (either_is(flip, REASON_DISABLED) || either_is(flip, REASON_FORCED))
+    if (either_is(flip, REASON_FORCED))
+        return trail_to_replay(tracer);
+    if (either_is(flip, REASON_DISABLED))
         return own_flags(tracer, flip);
     const Function *callee = either_is(flip, REASON_OPAQUE) ? subject_of(flip) : NULL;
     return callee && !callee->is_imported ? trail_to_flags(tracer, callee->unit) : NULL;
@@ -312,6 +314,15 @@ static Lead *const alloc_leads[] = {
     any_owner_edited,      owners_uses,         neighbour_changed, NULL,
 };
 
+static const Trail *subject_uses(Tracer *tracer, const Flip *flip)
+{
+    const Function *subject = subject_of(flip);
+    return subject ? trace_uses(tracer, unit_definition(subject->unit, subject->definition)) : NULL;
+}
+
+static Lead *const dependency_leads[] = { subject_edited, any_owner_edited, subject_uses,
+                                          owners_uses, NULL };
+
 const Trail *trace_flip(Tracer *tracer, const Flip *flip)
 {
     static Lead *const *const leads[] = {
@@ -326,7 +337,9 @@ const Trail *trace_flip(Tracer *tracer, const Flip *flip)
     else if (!build_is_own(flip->site->unit->build))
         trail = trace_remarks(tracer, flip);
     else
-        for (Lead *const *lead = leads[flip->site->kind]; *lead != NULL && trail == NULL; lead++)
+        for (Lead *const *lead = tracer_follows_dependencies(tracer) ? dependency_leads
+                                                                     : leads[flip->site->kind];
+             *lead != NULL && trail == NULL; lead++)
             trail = (*lead)(tracer, flip);
     return tracer_finish(tracer, flip, trail);
 }

@@ -93,6 +93,7 @@ static void read_definition(Loader *l)
         parent ? map_get(&l->unit->definitions_by_name, MAP_KEY(parent)) : NULL);
     definition->hash = get_hash(l, "hash");
     definition->shape = get_hash(l, "shape");
+    definition->outline = lines_field(&l->lines, "outline") ? get_hash(l, "outline") : 0;
     definition->loc = get_loc(l, "file", "span");
     definition->uses = get_names(l, "uses");
 }

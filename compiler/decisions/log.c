@@ -75,6 +75,8 @@ static void write_definition(Writer *w, const Definition *definition)
     record_symbol(out, "parent", definition->parent ? definition->parent->name : NULL);
     record_hash(out, "hash", definition->hash);
     record_hash(out, "shape", definition->shape);
+    if (definition->outline != 0)
+        record_hash(out, "outline", definition->outline);
     add_loc(w, "file", "span", definition->loc);
     add_symbols(out, "uses", &definition->uses);
     end_line(w);

@@ -20,8 +20,9 @@ typedef struct Definition {
     /* Of its source and attributes, without layout, comments, local names, its own name,
      * or the bodies of the definitions nested in it. */
     uint64_t hash;
-    uint64_t shape; /* the same with the names in `uses` only numbered, to see through renames */
-    Symbols uses;   /* the values, modules and types that it names, by first mention */
+    uint64_t shape;   /* the same with the names in `uses` only numbered, to see through renames */
+    uint64_t outline; /* the shape without the values of its literals */
+    Symbols uses;     /* the values, modules and types that it names, by first mention */
     uint32_t site_counts[SITE_KIND_COUNT];
 } Definition;
 

@@ -72,7 +72,8 @@ typedef enum { AST_MODE_NONE, AST_MODE_LOCAL, AST_MODE_GLOBAL } AstMode;
 /* What identifies the source of a definition; source_hash.h fills it and says how. */
 typedef struct {
     uint64_t exact;
-    uint64_t shape; /* the same, but blind to the names of the outside values that it uses */
+    uint64_t shape;   /* the same, but blind to the names of the outside values that it uses */
+    uint64_t outline; /* the shape, blind also to the values of its literals */
 } AstHash;
 
 /* Attributes and extension nodes */

@@ -9,8 +9,8 @@ enum { USE_OWN_LOCAL = 1, USE_OUTER_LOCAL, USE_ITSELF, USE_OUTSIDE };
 /* A definition that the walk is inside. */
 typedef struct Frame {
     struct Frame *outer;
-    /* Most of the source counts for both hashes, so only the names are kept apart. */
-    uint64_t shape, names;
+    /* Most of the source counts for every hash, so only names and literals are kept apart. */
+    uint64_t outline, literals, names;
     uint32_t local_count;
     Map first_uses; /* numbers the outside names and the outer locals */
 } Frame;
@@ -24,7 +24,13 @@ typedef struct {
 static void add_word(AstVisitor *visitor, uint64_t word)
 {
     Frame *frame = ((Hasher *)visitor)->frame;
-    frame->shape = hash_combine(frame->shape, word);
+    frame->outline = hash_combine(frame->outline, word);
+}
+
+static void add_literal(AstVisitor *visitor, uint64_t value)
+{
+    Frame *frame = ((Hasher *)visitor)->frame;
+    frame->literals = hash_combine(frame->literals, value);
 }
 
 static uint64_t hash_path(const AstPath *path)
@@ -86,18 +92,20 @@ static AstHash end_definition(AstVisitor *visitor, bool stands_alone)
     const Frame *frame = hasher->frame;
     hasher->frame = frame->outer;
     if (!stands_alone) {
-        add_word(visitor, frame->shape);
+        add_word(visitor, frame->outline);
+        add_literal(visitor, frame->literals);
         hasher->frame->names = hash_combine(hasher->frame->names, frame->names);
     }
-    return (AstHash){ hash_combine(frame->shape, frame->names), frame->shape };
+    uint64_t shape = hash_combine(frame->outline, frame->literals);
+    return (AstHash){ hash_combine(shape, frame->names), shape, frame->outline };
 }
 
 void source_hash_unit(Compiler *compiler, AstUnit *unit, bool is_interface)
 {
     ArenaMark mark = arena_mark(&compiler->scratch);
     Hasher hasher = { .arena = &compiler->scratch };
-    hasher.visitor =
-        (AstVisitor){ add_word, add_use, bind_local, begin_definition, end_definition, false };
+    hasher.visitor = (AstVisitor){ add_word,       add_use, bind_local, begin_definition,
+                                   end_definition, false,   add_literal };
     ast_walk(compiler, unit, is_interface, &hasher.visitor);
     arena_rewind(&compiler->scratch, mark);
 }

@@ -11,7 +11,8 @@
  * binding that names it; that binding has the same hash.
  *
  * `exact` covers the name of each outside value used. `shape` only numbers those names in
- * order of first use, so it survives the renaming of a callee. */
+ * order of first use, so it survives the renaming of a callee. `outline` also leaves out the
+ * values of literals. */
 #ifndef INLAY_SOURCE_HASH_H
 #define INLAY_SOURCE_HASH_H
 #include "compiler/support/compiler.h"

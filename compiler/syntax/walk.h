@@ -31,7 +31,7 @@ typedef struct AstVisitor AstVisitor;
 
 /* Every event but `use` may be NULL. */
 struct AstVisitor {
-    /* A kind, a flag, a count, a constant or the hash of a name. */
+    /* A kind, a flag, a count or the hash of a name. */
     void (*word)(AstVisitor *visitor, uint64_t word);
     /* `binder` binds the path's first name, and is NULL if that is free or of another kind. */
     void (*use)(AstVisitor *visitor, AstNamespace space, const AstPath *path, AstBinder *binder);
@@ -42,6 +42,8 @@ struct AstVisitor {
     AstHash (*end_definition)(AstVisitor *visitor, bool stands_alone);
     /* Bind the submodules of a local module that is opened or included. */
     bool follows_opens;
+    /* The value of a literal. */
+    void (*literal)(AstVisitor *visitor, uint64_t value);
 };
 
 /* Allocates in the compiler's scratch arena, which the caller rewinds. */

@@ -4,8 +4,10 @@
 static void walk_constant(Walker *walker, AstConstant constant)
 {
     walk_word(walker, constant.kind);
-    walk_word(walker, constant.kind == AST_CONSTANT_STRING ? constant.string->hash
-                                                           : (uint64_t)constant.integer);
+    if (walker->visitor->literal != NULL)
+        walker->visitor->literal(walker->visitor, constant.kind == AST_CONSTANT_STRING
+                                                      ? constant.string->hash
+                                                      : (uint64_t)constant.integer);
 }
 
 /* Patterns */

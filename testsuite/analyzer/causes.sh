@@ -46,6 +46,10 @@ blames Cart.max cart.ml 's/let heaviest/let[@inline never] max a b : int = if a 
 blames Cart.Items cart.ml 's/Set.Make (Item)/Set.Make ((val Sys.opaque_identity (module Item : Set.OrderedType with type t = Item.t)))/'
 blames Cart.heaviest cart.ml 's/List.fold_left (fun best item -> max best (Item.weight item))/List.fold_left (Sys.opaque_identity (fun best item -> max best (Item.weight item)))/'
 
+# A literal is blamed when it matters, and not for lying near an edit that does.
+blames Money.trace money.ml 's/if Config.debug/if 1 > 0/'
+blames Money.make money.ml 's/let make/let[@inline never] make/' main.ml 's/%.2f/%.3f/' cart.ml 's/(1\. +\./(2. +./'
+
 # Among harmless edits, and renamed too.
 UNDONE=Item.split blames Item.parts item.ml "s/let split item =/& $bulk/; s/split/parts/g" \
     config.ml 's/0\.2/0.25/' cart.ml 's/^/\n\n/; s/(1\. +\./(1.5 +./; s/) 0 items/) 1 items/'

@@ -94,6 +94,7 @@ Definition *translate_define(Translator *t, DefinitionKind kind, const Symbol *n
 {
     Definition *definition = definition_new(t->unit->sites, kind, t->owner, name, loc, hash.exact);
     definition->shape = hash.shape;
+    definition->outline = hash.outline;
     if (ident != NULL || kind == DEFINITION_TYPE)
         map_put(t->arena, &t->definitions, ident != NULL ? MAP_KEY(ident) : MAP_KEY(name),
                 definition);
