@@ -7,7 +7,7 @@
 
 Listing *emit_function(Output *output, const Function *function);
 
-/* The rest is shared by emit.c, for control, and emit_data.c. */
+/* The rest is shared by the files named emit*.c. */
 typedef struct {
     const Instr *instr;
     uint32_t label, resume;
@@ -26,6 +26,26 @@ typedef struct {
     bool favours_size;  /* the block runs seldom */
     const Loc *loc;
 } Emitter;
+
+/* emit.c */
+Line *emit_mark(Emitter *emitter, Mnemonic mnemonic, uint32_t number);
+void emit_jump(Emitter *emitter, Flags flags, uint32_t label);
+Operand emit_state(Emitter *emitter, int offset);
+/* Describes the call just emitted, if the collector or a backtrace needs that. */
+void emit_descriptor(Emitter *emitter, const Instr *instr);
+void emit_note_frame(Emitter *emitter, uint32_t bytes);
+void emit_note_line(Emitter *emitter, const Loc *loc);
+
+/* emit_checked.c */
+void emit_allocate(Emitter *emitter, const Instr *instr);
+void emit_barrier(Emitter *emitter, const Instr *instr);
+void emit_check_bound(Emitter *emitter, const Instr *instr);
+/* `transfer` is an indirect call or jump. */
+void emit_apply(Emitter *emitter, const Instr *instr, Mnemonic transfer);
+/* Those that the above have put off. Control must not fall into them. */
+void emit_slow_paths(Emitter *emitter);
+
+/* emit_data.c */
 
 /* Slots become memory. The result is valid until the next line. */
 Line *emit_line(Emitter *emitter, Mnemonic mnemonic, uint8_t width, Operand to, Operand from);

@@ -93,6 +93,9 @@ ValueId select_binary(Selector *selector, MachineOp op, ValueClass class, Operan
 ValueId select_load(Selector *selector, Memory memory, ValueClass class, Operand address);
 void select_store(Selector *selector, Memory memory, Operand address, Operand stored);
 
+/* Keeps the atom alive until here, and returns its value. */
+ValueId select_keep(Selector *selector, const Atom *atom);
+
 static inline ValueId instr_result(const Instr *instr)
 {
     return instr->operands[0].value;

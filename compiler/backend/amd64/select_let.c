@@ -67,14 +67,6 @@ static void select_region(Selector *selector, const Let *let)
     selector->epoch++;
 }
 
-static void select_opaque(Selector *selector, const Let *let)
-{
-    Operand kept = operand_value(select_value(selector, let->args[0]));
-    kept.accepts_slot = true;
-    select_instr(selector, M_KEEP, 0, 1)->operands[0] = kept;
-    select_bind(selector, let->results[0], kept.value);
-}
-
 static void select_operation(Selector *selector, const Let *let, bool is_tail)
 {
     switch (let->op) {
@@ -187,7 +179,7 @@ static void select_operation(Selector *selector, const Let *let, bool is_tail)
         select_region(selector, let);
         break;
     case OP_OPAQUE:
-        select_opaque(selector, let);
+        select_bind(selector, let->results[0], select_keep(selector, let->args[0]));
         break;
     case OP_MARKER:
         if (selector->options->debug && let_marks_inlining(let))

@@ -72,10 +72,19 @@ static Operand address_of(Selector *selector, const Let *let)
     return select_address(selector, base, 8 * field);
 }
 
+/* An address outside the heap is good only while the bigarray that it was read from lives. */
+static void keep_owner(Selector *selector, const Atom *base)
+{
+    const Let *load = base->kind == KIND_INT ? atom_def(base, OP_LOAD) : NULL;
+    if (load)
+        select_keep(selector, load->args[0]);
+}
+
 void select_read(Selector *selector, const Let *let)
 {
     const Atom *result = let->results[0];
     ValueClass class = class_of_kind(result->kind);
+    keep_owner(selector, let->args[0]);
     Operand address = address_of(selector, let);
     if (let->op == OP_SIBLING) {
         select_bind(selector, result,
@@ -135,6 +144,7 @@ void select_write(Selector *selector, const Let *let)
     }
     if (memory != MEMORY_WORD || !add_in_place(selector, address, atom))
         select_store(selector, memory, address, stored);
+    keep_owner(selector, let->args[0]);
     selector->stores++;
 }
 

@@ -42,6 +42,14 @@ void select_store(Selector *selector, Memory memory, Operand address, Operand st
     store->operands[1] = stored;
 }
 
+ValueId select_keep(Selector *selector, const Atom *atom)
+{
+    Operand kept = operand_value(select_value(selector, atom));
+    kept.accepts_slot = true;
+    select_instr(selector, M_KEEP, 0, 1)->operands[0] = kept;
+    return kept.value;
+}
+
 void select_define(Selector *selector, const Atom *variable, ValueId value, Meaning meaning,
                    Operand form)
 {
