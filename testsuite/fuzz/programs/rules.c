@@ -198,8 +198,10 @@ static const Rule expressions[] = {
     ANY(0, 1, "(Sys.opaque_identity #T)"), ANY(0, 1, "(fst (#T, #A))"),
     CALLS(8, "(match #A with %M)"), CALLS(2, "(match #A with exception %pe -> %+#T %-%M)"),
     CALLS(6, "(try #T with %X)"), CALLS(2, "(if #b then raise #e else #T)"),
-    CALLS(1, "(let exception Out of %:A in try %[u(if %lb then raise_notrace (Out %lA))%]#T %-with "
-             "Out @A -> %+#T)"),
+    CALLS(
+        1,
+        "(let exception Out%h of %:A in try %[u(if %lb then raise_notrace (Out%0 %lA))%]#T %-with "
+        "Out%0 @A -> %+#T)"),
     CALLS(4, "($F $A)"), CALLS(3, "($G $A $B)"), CALLS(1, "(let %h = $G $A in %0 #B)"),
     CALLS(1, "($K $P)"), CALLS(1, "($A |> $F)"), CALLS(1, "(Lazy.force #Z)"),
     CALLS(2, "(List.fold_left $H $T $L)"),
