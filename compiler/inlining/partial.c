@@ -4,6 +4,8 @@
 #include "compiler/cps/fact.h"
 #include "compiler/inlining/copy.h"
 #include "compiler/inlining/summary.h"
+#include "compiler/inlining/version.h"
+#include "compiler/support/hash.h"
 
 /* `held` is the callee's closure and then the arguments so far; its variables are captured. */
 static void write_stub(Unit *unit, Code *stub, Code *callee, Atom *const *held, uint32_t count,
@@ -56,6 +58,46 @@ static const Origin *allocation_site(Unit *unit, const Origin *call)
     return origin_of(unit->sites, site, call->via);
 }
 
+static Group *new_group(Inliner *inliner, const Call *call, Code *callee, Atom *const *held,
+                        uint32_t slot_count)
+{
+    Unit *unit = inliner->builder->unit;
+    Group *group = group_new(unit, 1, slot_count);
+    for (uint32_t i = 0, slot = 0; slot < slot_count; i++)
+        if (held[i]->form == ATOM_VAR)
+            group->assumed[slot++] = fact_of(unit, held[i]);
+    group_seal(unit, group);
+
+    Code *stub =
+        code_new(unit, callee->definition, group, 0, callee->param_count - call->arg_count);
+    group->functions[0] = stub;
+    stub->name = callee->name;
+    stub->role = ROLE_WRAPPER;
+    stub->attributes.is_stub = true;
+    if (call->origin != NULL)
+        stub->partial_site = origin_of(unit->sites, call->origin->site, call->origin);
+    if (inliner->builder->code->maker != NULL)
+        stub->maker = inliner->builder->code;
+    stub->result_shape = callee->result_shape;
+    write_stub(unit, stub, callee, held, call->arg_count + 1, call->loc);
+    return group;
+}
+
+/* Equal constants make one closure, so what is specialised on it is shared too. */
+static Group *shared_group(Inliner *inliner, const Call *call, Code *callee, Atom *const *held)
+{
+    Unit *unit = inliner->builder->unit;
+    uint64_t key = MAP_KEY(callee);
+    for (uint32_t i = 0; i <= call->arg_count; i++)
+        key = hash_combine(key, MAP_KEY(held[i]));
+    Group *group = map_get(&unit->versions, key | 1);
+    if (group == NULL) {
+        group = new_group(inliner, call, callee, held, 0);
+        map_put(&unit->compiler->arena, &unit->versions, key | 1, group);
+    }
+    return group;
+}
+
 Atom *partial_apply(Inliner *inliner, const Call *call, Code *callee)
 {
     Builder *builder = inliner->builder;
@@ -69,22 +111,9 @@ Atom *partial_apply(Inliner *inliner, const Call *call, Code *callee)
         if (held[i]->form == ATOM_VAR)
             captured[slots++] = held[i];
     }
-    Group *group = group_new(unit, 1, slots);
-    for (uint32_t i = 0; i < slots; i++)
-        group->assumed[i] = fact_of(unit, captured[i]);
-    group_seal(unit, group);
-
-    Code *stub =
-        code_new(unit, callee->definition, group, 0, callee->param_count - call->arg_count);
-    group->functions[0] = stub;
-    stub->name = callee->name;
-    stub->role = ROLE_WRAPPER;
-    stub->attributes.is_stub = true;
-    if (call->origin != NULL)
-        stub->partial_site = origin_of(unit->sites, call->origin->site, call->origin);
-    stub->result_shape = callee->result_shape;
-    write_stub(unit, stub, callee, held, count, call->loc);
-
+    Group *group = slots == 0 && inliner->pass == PASS_SIMPLIFY && !inliner->in_trial
+                       ? shared_group(inliner, call, callee, held)
+                       : new_group(inliner, call, callee, held, slots);
     captured[slots] = call->region;
     Let let = {
         .op = OP_MAKE_CLOSURE,
@@ -107,8 +136,8 @@ bool partial_promote(Unit *unit, Code *stub)
     bool gains = false;
     for (uint32_t i = 1; i < call->arg_count && i <= 64; i++)
         gains |= (call->callee->summary.called_params >> (i - 1) & 1) &&
-                 fact_has_function(unit, fact_of(unit, call->args[i]));
-    if (!gains)
+                 version_gains_from(unit, fact_of(unit, call->args[i]));
+    if (!gains || !version_may_be_made(stub))
         return false;
     call->origin = stub->partial_site;
     call->loc = &call->origin->site->loc;

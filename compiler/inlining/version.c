@@ -9,8 +9,10 @@ enum {
     /* A version may ask for others without end: closures can build ever deeper closures of
      * themselves. These bound the length of such a chain, and all that one request leads to. */
     MAX_GENERATIONS = 24,
-    MAX_OFFSPRING = 30000,
+    MAX_OFFSPRING = 12000,
     SIZE_OF_A_FUNCTION = 10,
+    /* A wider record of functions is a visitor: copying one of them would copy them all. */
+    MAX_DICTIONARY_WIDTH = 10,
     /* Copying more code than this is too dear for one static closure. */
     MAX_LIFTED_SIZE = 60,
 };
@@ -50,6 +52,23 @@ bool version_may_be_made(Code *maker)
     uint32_t generations;
     return progenitor(maker, &generations)->offspring < MAX_OFFSPRING &&
            generations < MAX_GENERATIONS;
+}
+
+void version_charge(Code *code)
+{
+    uint32_t generations;
+    if (code->maker != NULL)
+        progenitor(code, &generations)->offspring += code->summary.size;
+}
+
+bool version_gains_from(Unit *unit, const Fact *fact)
+{
+    if (!fact_has_function(unit, fact))
+        return false;
+    uint32_t width = fact->kind == FACT_BLOCK      ? fact->block.count
+                     : fact->kind == FACT_CONSTANT ? fact->constant->data->count
+                                                   : 0;
+    return width <= MAX_DICTIONARY_WIDTH;
 }
 
 static bool descends_from(const Code *code, const Group *family)
@@ -246,7 +265,9 @@ static const Fact *assumption(Unit *unit, const Code *callee, uint32_t index, At
         return fact_constant(unit, arg);
     if (summary->called_params >> index & 1) {
         const Fact *fact = fact_of(unit, arg);
-        if (fact_has_function(unit, fact) && !is_made_by(unit, fact, callee->group->family))
+        bool gains = callee->attributes.is_functor ? fact_has_function(unit, fact)
+                                                   : version_gains_from(unit, fact);
+        if (gains && !is_made_by(unit, fact, callee->group->family))
             return fact;
     }
     if (summary->tested_params >> index & 1) {

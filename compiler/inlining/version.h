@@ -14,6 +14,11 @@ typedef struct Renaming {
 
 /* False once `maker` is a version that ends too long a chain of them, or too large a family. */
 bool version_may_be_made(Code *maker);
+/* Counts the final size of `code`, if it is a version, against that limit. */
+void version_charge(Code *code);
+
+/* Whether a function that calls an argument is worth copying for this knowledge of it. */
+bool version_gains_from(Unit *unit, const Fact *fact);
 
 /* The group that `let`, a MAKE_CLOSURE being written by `copy`, should now allocate. */
 Group *version_of_group(Inliner *inliner, const Copy *copy, const Let *let);

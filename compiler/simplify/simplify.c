@@ -7,6 +7,7 @@
 #include "compiler/inlining/copy.h"
 #include "compiler/inlining/partial.h"
 #include "compiler/inlining/summary.h"
+#include "compiler/inlining/version.h"
 #include "compiler/simplify/base_case.h"
 #include "compiler/simplify/slots.h"
 #include "compiler/simplify/transforms.h"
@@ -161,6 +162,7 @@ static void finish(Simplifier *s)
         code_summarise(s->unit, code);
     code->body = body_clone(&s->unit->compiler->arena, s->arena, code->body);
     code->state = CODE_DONE;
+    version_charge(code);
 }
 
 /* A version starts from its parent's final body, which may have become a wrapper since the
