@@ -25,6 +25,9 @@ static const Pace stress_pace = { 2 * KIB, 2 * KIB, 512, 64, 20 };
 #define CACHED_NURSERY_BYTES (2 * MIB)
 #define WORTHWHILE_SHARE 0.8
 #define MOST_TRIAL_DELAY 256
+/* A program that waits for old blocks to die may promote next to nothing, so this fraction of
+ * its young allocation counts towards the next major collection. */
+#define OBSERVED_FRACTION 256
 /* More than any collection needs. */
 #define COLLECTOR_STACK_BYTES (16 * KIB)
 
@@ -165,6 +168,10 @@ static void end_collection(void)
 void caml_collect(void)
 {
     begin_collection();
+    if (caml_heap.deaths_are_observed)
+        caml_heap.major_debt +=
+            Wsize_bsize(range_end(caml_heap.nursery) - caml_state.young_pointer) /
+            OBSERVED_FRACTION;
     adapt_nursery(caml_minor_collect());
     advance_major();
     end_collection();

@@ -84,6 +84,7 @@ value caml_ephe_create(value length)
     value ephemeron = caml_alloc_shr(size, Abstract_tag);
     memset(Op_val(ephemeron), 0, Bsize_wsize(size));
     caml_register_weak_client(&client);
+    caml_heap.deaths_are_observed = true;
     TABLE_PUSH(ephemerons, ephemeron);
     return ephemeron;
 }

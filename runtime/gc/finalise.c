@@ -120,6 +120,7 @@ static value watch(value function, value subject, bool wants_subject)
         Tag_val(subject) == Forward_tag || Tag_val(subject) == Double_tag)
         caml_invalid_argument("Gc.finalise");
     caml_register_weak_client(&client);
+    caml_heap.deaths_are_observed = true;
     TABLE_PUSH(watched, (Finaliser){ function, subject, wants_subject });
     return Val_unit;
 }

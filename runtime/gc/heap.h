@@ -43,6 +43,7 @@ typedef struct {
     bool collecting;
     bool marking;
     bool stress;
+    bool deaths_are_observed; /* By a weak pointer or a finaliser. */
     HeapStatistics statistics;
 } Heap;
 
