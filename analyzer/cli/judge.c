@@ -4,9 +4,32 @@
 #include "report/json.h"
 #include "report/text.h"
 
-int command_diff(Invocation *invocation)
+static void warn_of_opaque_units(const Build *build)
+{
+    const Symbol *flag = symbol_of(build->analyzer->symbols, "-opaque");
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < build->units.count; i++)
+        count += names_contain(&build->units.items[i]->flags, flag);
+    if (count > 0)
+        analyzer_note(
+            build->analyzer,
+            "%u of the %u units in %s were compiled with -opaque, so no other unit inlines "
+            "from them; with dune, use --profile release",
+            count, build->units.count, build->path);
+}
+
+static Inputs open_for_judging(const Invocation *invocation)
 {
     Inputs inputs = invocation_inputs(invocation);
+    if (inputs.before != NULL)
+        warn_of_opaque_units(inputs.before);
+    warn_of_opaque_units(inputs.after);
+    return inputs;
+}
+
+int command_diff(Invocation *invocation)
+{
+    Inputs inputs = open_for_judging(invocation);
     const Diff *diff = diff_builds(inputs.before, inputs.after, &inputs.filter);
     if (invocation_has(invocation, OPTION_JSON))
         json_print_line(invocation->terminal->stream, json_of_diff(diff));
@@ -40,7 +63,7 @@ int command_check(Invocation *invocation)
     Analyzer *analyzer = invocation->analyzer;
     unsigned rules = gate_parse_rules(analyzer, &invocation->values[OPTION_FAIL_ON]);
     const char *max_growth = invocation_value(invocation, OPTION_MAX_GROWTH);
-    Inputs inputs = invocation_inputs(invocation);
+    Inputs inputs = open_for_judging(invocation);
     Gate gate = { .analyzer = analyzer };
     for (uint32_t i = 0; i < invocation->values[OPTION_ALLOW].count; i++)
         gate_read_allowances(&gate, invocation->values[OPTION_ALLOW].items[i]);

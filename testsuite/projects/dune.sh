@@ -22,6 +22,8 @@ prints inlined outcome replayed
 inlay exec -o dev -- dune build --profile dev
 exits 0 inlay show dev --json --reason opaque
 contains stdout Tree.value
+exits 0 inlay check dev dev
+contains stderr 'compiled with -opaque'
 
 echo 'let () = ignore (Unix.time ())' >bin/main.ml
 sed -i 's/syntax eval/unix/' bin/dune
