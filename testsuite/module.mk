@@ -17,4 +17,4 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 sanitize:
 	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
 
--include $(wildcard testsuite/*/module.mk testsuite/fuzz/*/module.mk)
+-include $(wildcard testsuite/*/module.mk)
