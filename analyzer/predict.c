@@ -58,6 +58,13 @@ static bool is_unchanged(const Site *call, Range size)
     return size.least == call->final->size && size.most == call->final->size;
 }
 
+/* How many times the size of a small function is inlined here without a trial. */
+static double allowance(const Site *call)
+{
+    bool runs_once = call->caller->name == call->unit->name && call->final->loop_depth == 0;
+    return runs_once && call->via == NULL ? INITIALISER_ALLOWANCE : 1;
+}
+
 /* The next move that inlining the call needs. */
 static Move towards_inlining(Forecast *f, const Site *call)
 {
@@ -75,11 +82,11 @@ static Move towards_inlining(Forecast *f, const Site *call)
         return (Move){ &p->max_depth, depth };
     if (decision_is(final, REASON_GROWTH_LIMIT) && final->measured > p->max_growth)
         return (Move){ &p->max_growth, final->measured };
-    if (is_small ||
+    if (size.most <= allowance(call) * p->small_function_size ||
         (decision_is(final, REASON_SOLE_CALLER) && size.most <= 2 * p->large_function_size))
         return (Move){ 0 };
     if (!is_known(final->size_after) || size.most > p->large_function_size)
-        return (Move){ &p->small_function_size, size.most };
+        return (Move){ &p->small_function_size, ceil(size.most / allowance(call)) };
     double cost = ceil(final->measured + size.most - final->size);
     return (Move){ cost > p->threshold ? &p->threshold : NULL, cost };
 }
@@ -110,8 +117,8 @@ static Move towards_refusal(Forecast *f, const Site *call)
         return (Move){ 0 };
     if (size.least < 1)
         return (Move){ &p->max_depth, 0 };
-    if (size.least <= p->small_function_size)
-        return (Move){ &p->small_function_size, size.least - 1 };
+    if (size.least <= allowance(call) * p->small_function_size)
+        return (Move){ &p->small_function_size, ceil(size.least / allowance(call)) - 1 };
     if (may_be_sole_caller(call) && size.least <= 2 * p->large_function_size)
         return (Move){ &p->large_function_size, ceil(size.least / 2) - 1 };
     if (size.least > p->large_function_size)

@@ -15,7 +15,8 @@ LIBRARY_VERSION = $(shell awk -F'[".+~]' '/^let ocaml_version/ { print $$2 * 100
 VERSION_HEADER := $(BUILD)/lib/inlay/caml/version.h
 $(BUILD)/obj/runtime/version.o: $(VERSION_HEADER)
 $(BUILD)/obj/runtime/version.o: INCLUDES += -DOCAML_VERSION=$(LIBRARY_VERSION)
-LINT_INCLUDES += -DOCAML_VERSION=0
+# Stubs include <caml/...>, and clang 14 knows _Float16 only on processors that compute with it.
+LINT_INCLUDES += -DOCAML_VERSION=0 -Iruntime -mavx512fp16
 
 $(VERSION_HEADER):
 	@mkdir -p $(@D)

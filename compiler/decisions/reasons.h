@@ -58,6 +58,7 @@
     X(UNROLLED, "unrolled", "an attribute asks for unrolling") \
     X(SMALL, "small", "the body is small") \
     X(SOLE_CALLER, "sole_caller", "this is the function's only use") \
+    X(INITIALISER, "initialiser", "at the top level, what it builds can become static data") \
     X(FUNCTOR, "functor", "the functor is applied at the top level") \
     X(BENEFICIAL, "beneficial", "the benefit pays for the size") \
     X(KNOWN_ARGUMENT, "known_argument", "a copy is specialised on a known function argument") \

@@ -212,6 +212,8 @@ static Atom **call_saturated(Inliner *inliner, const Call *call, Code *callee)
         return call_directly(inliner, call, callee);
     if (callee->attributes.is_stub && can_expand(inliner, callee))
         return expand_stub(inliner, call, callee);
+    if (inliner->keeps_verdicts)
+        return call_directly(inliner, call, callee);
 
     uint64_t knowledge = knowledge_of(call, callee);
     const Standing *standing = map_get(&inliner->verdicts, MAP_KEY(call->origin));

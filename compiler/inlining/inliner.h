@@ -28,6 +28,7 @@ typedef struct Inliner {
     void (*prepare)(struct Inliner *inliner, Code *code);
     void *client;
 
+    bool keeps_verdicts; /* it only expands stubs */
     bool in_trial, in_cold_code;
     uint32_t growth; /* the size that inlining has added to this function */
     const struct Renaming *renaming;

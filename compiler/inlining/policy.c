@@ -183,14 +183,19 @@ static bool is_slow_path(const Case *c)
            builder->current->idom != NULL && c->inliner->loop_depth == 0;
 }
 
+static bool runs_once(const Case *c)
+{
+    return c->inliner->builder->code->role == ROLE_INITIALISER && c->inliner->loop_depth == 0;
+}
+
 static bool decide_simplify(Case *c)
 {
     const Inliner *inliner = c->inliner;
     const Code *callee = c->callee;
     uint32_t size = callee->summary.size;
     /* Code that runs once costs nothing to copy, and its closures become static. */
-    if (callee->attributes.is_functor && inliner->builder->code->role == ROLE_INITIALISER &&
-        inliner->loop_depth == 0 && c->evidence->depth < FORCED_DEPTH && has_body(c))
+    if (callee->attributes.is_functor && runs_once(c) && c->evidence->depth < FORCED_DEPTH &&
+        has_body(c))
         return accept(c, REASON_FUNCTOR);
     if (waits_for_caller(c) && !WITHIN(c, size + callee->summary.nested_size, small_function_size))
         return refuse(c, REASON_TOO_LARGE);
@@ -211,6 +216,9 @@ static bool decide_simplify(Case *c)
     if (callee->use_count == 1 && !callee->was_inlined && !callee->is_imported &&
         !is_slow_path(c) && WITHIN(c, size / 2.0, large_function_size))
         return accept(c, REASON_SOLE_CALLER);
+    if (runs_once(c) && c->evidence->depth == 0 && has_body(c) &&
+        WITHIN(c, (double)size / INITIALISER_ALLOWANCE, small_function_size))
+        return accept(c, REASON_INITIALISER);
     if (callee->attributes.inline_ != INLINE_AVAILABLE && !WITHIN(c, size, large_function_size))
         return refuse(c, REASON_TOO_LARGE);
     return has_body(c) ? speculate(c) : refuse(c, REASON_OPAQUE);

@@ -98,7 +98,7 @@ typedef struct {
             LambdaElements elements;
             const Shape *element_shape;
             /* The runtime's numbers for a bigarray's kind and layout, or -1 if unknown. */
-            int8_t bigarray_kind, bigarray_layout;
+            int16_t bigarray_kind, bigarray_layout;
         } builtin;
     };
 } LambdaPrimitive;

@@ -22,22 +22,62 @@ static bool has_one_use(const Chooser *chooser, const Atom *var)
     return chooser->uses.first[var->id]->next == NULL;
 }
 
-static bool is_param(const Chooser *chooser, const Atom *atom)
+static uint32_t index_of(Atom *const *params, const Atom *param)
 {
-    return atom->form == ATOM_VAR && chooser->uses.home[atom->id] == NULL;
+    uint32_t index = 0;
+    while (params[index] != param)
+        index++;
+    return index;
 }
 
-/* A number that was in a box already is boxed a second time by the callers that need one. */
+static void push_jump_arguments(Arena *arena, Atoms *work, const Cont *join, const Atom *param)
+{
+    uint32_t index = index_of(join->params, param);
+    for (uint32_t p = 0; p < join->preds.count; p++)
+        vec_push(arena, work, join->preds.items[p]->exit.args[index]);
+}
+
+static void push_self_call_arguments(const Chooser *chooser, Atoms *work, const Atom *param)
+{
+    const Body *body = chooser->body;
+    uint32_t index = index_of(body->params, param);
+    for (uint32_t c = 0; c < body->conts.count; c++)
+        for (const Let *let = body->conts.items[c]->first; let != NULL; let = let->next)
+            if (is_self_call(chooser->code, let))
+                vec_push(chooser->arena, work, let->args[index + 1]);
+}
+
+static bool is_first_visit(const Chooser *chooser, Map *seen, const Atom *var)
+{
+    return map_count(chooser->arena, seen, MAP_KEY(var)) == 1;
+}
+
+/* A number that was in a box already is boxed a second time by the callers that need one.
+ * Joins and self calls are looked through, since the worker's own will be unboxed. */
 static bool is_mostly_fresh(const Chooser *chooser, const Atoms *values, Form *form)
 {
+    Atoms work = { 0 };
+    Map seen = { 0 };
+    for (uint32_t i = values->count; i-- > 0;)
+        vec_push(chooser->arena, &work, values->items[i]);
     int balance = 0;
-    for (uint32_t i = 0; i < values->count; i++) {
-        Atom *value = values->items[i];
+    while (work.count > 0) {
+        Atom *value = vec_pop(&work);
+        if (value->form != ATOM_VAR || value == chooser->body->closure ||
+            !is_first_visit(chooser, &seen, value))
+            continue;
+        const Cont *home = chooser->uses.home[value->id];
         const Let *def = form_allocation(form, value);
-        if (def != NULL)
+        if (def != NULL) {
             form->site = def;
-        if (def != NULL || (value->form == ATOM_VAR && !is_param(chooser, value)))
-            balance += def != NULL ? 1 : -1;
+            balance++;
+        } else if (home == NULL) {
+            push_self_call_arguments(chooser, &work, value);
+        } else if (value->def == NULL && !home->is_handler) {
+            push_jump_arguments(chooser->arena, &work, home, value);
+        } else if (!is_self_call(chooser->code, value->def)) {
+            balance--;
+        }
     }
     return form->site != NULL && balance >= 0;
 }
@@ -135,6 +175,32 @@ static bool choose_fields(const Chooser *chooser, const Atom *var, Form *form, u
     return true;
 }
 
+/* Whether the number in `var` is read, and needed in a box at most once, on a cold path: that use
+ * can afford a new box, which the back end moves down to it. Jumps are followed. */
+static bool is_better_unboxed(const Chooser *chooser, const Atom *var, const Form *form)
+{
+    VEC(const Atom *) work = { 0 };
+    Map seen = { 0 };
+    vec_push(chooser->arena, &work, var);
+    uint32_t reads = 0, escapes = 0;
+    while (work.count > 0 && escapes <= 1) {
+        const Atom *number = vec_pop(&work);
+        for (const Use *use = chooser->uses.first[number->id]; use != NULL; use = use->next) {
+            const Exit *exit = &use->cont->exit;
+            if (form_is_projection(form, use->let)) {
+                reads++;
+            } else if (use->let == NULL && exit->kind == EXIT_JUMP) {
+                const Atom *param = exit->targets[0]->params[use->operand];
+                if (is_first_visit(chooser, &seen, param))
+                    vec_push(chooser->arena, &work, param);
+            } else if (!is_passed_back(chooser, use, number) && !takes_number(chooser, use)) {
+                escapes += use->cont->is_cold ? 1 : 2;
+            }
+        }
+    }
+    return reads > 0 && escapes <= 1;
+}
+
 /* How to pass `var`. Callers take it apart before the function has tested anything, so only
  * `shape`, which holds from the start, can justify that. */
 static Form received_form(const Chooser *chooser, const Atom *var, const Shape *shape,
@@ -144,22 +210,15 @@ static Form received_form(const Chooser *chooser, const Atom *var, const Shape *
     whole.shape = shape;
     whole.fact = nesting == 0 ? var->fact : NULL;
     form.name = var->name;
-    uint32_t reads = 0, others = 0, escapes = 0;
-    for (const Use *use = chooser->uses.first[var->id]; use != NULL; use = use->next) {
-        if (form_is_projection(&form, use->let)) {
-            reads++;
-        } else if (!is_passed_back(chooser, use, var)) {
-            others++;
-            /* One cold use can afford a new box, which the back end moves down to it. */
-            escapes += takes_number(chooser, use) ? 0 : use->cont->is_cold ? 1 : 2;
-        }
-    }
-    if (reads + others == 0)
+    const Use *use = chooser->uses.first[var->id];
+    while (use != NULL && is_passed_back(chooser, use, var))
+        use = use->next;
+    if (use == NULL)
         whole.kind = FORM_DROPPED;
-    if (var->kind != KIND_VALUE || reads == 0)
+    if (var->kind != KIND_VALUE || use == NULL)
         return whole;
     if (form.kind == FORM_NUMBER)
-        return escapes <= 1 ? form : whole;
+        return is_better_unboxed(chooser, var, &form) ? form : whole;
     return is_small_block(&form, nesting) && choose_fields(chooser, var, &form, nesting) ? form
                                                                                          : whole;
 }

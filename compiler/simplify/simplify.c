@@ -34,9 +34,26 @@ static void prepare_callee(Inliner *inliner, Code *callee)
     simplify_code(inliner->builder->unit, callee, true);
 }
 
+/* Returns where to rewind the arena to. */
+static ArenaMark simplifier_start(Simplifier *s, Unit *unit, Code *code)
+{
+    *s = (Simplifier){ .unit = unit, .arena = &unit->compiler->scratch, .code = code };
+    ArenaMark mark = arena_mark(s->arena);
+    inliner_start(&s->inliner, &s->builder, PASS_SIMPLIFY);
+    s->inliner.prepare = prepare_callee;
+    return mark;
+}
+
+static bool is_wrapper_site(const Code *callee, const Origin *origin)
+{
+    return callee != NULL && callee->role == ROLE_WRAPPER && origin != NULL;
+}
+
 static Atom **write_call(Inliner *inliner, const Copy *copy, const Call *call)
 {
     const Simplifier *s = copy->client;
+    if (inliner->keeps_verdicts && !is_wrapper_site(call->callee, call->origin))
+        return copy_call(inliner, call);
     if (s->base_case == NULL)
         return inliner_call(inliner, call);
     return call->callee == s->code && !call->is_tail ? base_case_guard(inliner, s->base_case, call)
@@ -98,6 +115,7 @@ static bool restructure(Simplifier *s, Body *body)
     changed |= apply(s, thread_jumps, body, MAX_REPEATS);
     if (s->code->role != ROLE_INITIALISER)
         changed |= unrecursify_self(s->unit, s->arena, s->code, body, PASS_SIMPLIFY);
+    changed |= apply(s, rebox_after_loops, body, 1);
     changed |= apply(s, unbox_joins, body, MAX_REPEATS);
     return changed;
 }
@@ -193,10 +211,8 @@ static void simplify_code(Unit *unit, Code *code, bool may_be_called)
         return;
     code->state = CODE_SIMPLIFYING;
 
-    Simplifier s = { .unit = unit, .arena = &unit->compiler->scratch, .code = code };
-    ArenaMark mark = arena_mark(s.arena);
-    inliner_start(&s.inliner, &s.builder, PASS_SIMPLIFY);
-    s.inliner.prepare = prepare_callee;
+    Simplifier s;
+    ArenaMark mark = simplifier_start(&s, unit, code);
     settle(&s, source, via);
     if (partial_promote(unit, code))
         settle(&s, code->body, NULL);
@@ -212,11 +228,35 @@ static void simplify_code(Unit *unit, Code *code, bool may_be_called)
     arena_rewind(s.arena, mark);
 }
 
-/* Nothing has called it directly so far. Later code can only if it has a name at the top level. */
+static bool calls_wrapper(const Body *body)
+{
+    for (uint32_t c = 0; c < body->conts.count; c++)
+        for (const Let *let = body->conts.items[c]->first; let != NULL; let = let->next)
+            if (let->op == OP_CALL && is_wrapper_site(let->callee, let->origin))
+                return true;
+    return false;
+}
+
+/* In a cycle, a function is done before the one that led to it, which may then get a wrapper. */
+static void bypass_late_wrappers(Unit *unit, Code *code)
+{
+    Simplifier s;
+    ArenaMark mark = simplifier_start(&s, unit, code);
+    s.inliner.keeps_verdicts = true;
+    Body *body = rewrite(&s, code->body, NULL);
+    body_cleanup(unit, s.arena, code, body);
+    apply(&s, unbox_joins, body, MAX_REPEATS);
+    code->body = body_clone(&unit->compiler->arena, s.arena, body);
+    arena_rewind(s.arena, mark);
+}
+
 static void visit(void *unit, Code *code)
 {
+    /* If nothing has called it directly so far, later code can only by a top-level name. */
     bool is_closed = code->group != NULL && code->group->statics != NULL;
     simplify_code(unit, code, is_closed && code->use_count != 1);
+    if (calls_wrapper(code->body))
+        bypass_late_wrappers(unit, code);
 }
 
 void simplify_unit(Unit *unit)

@@ -13,6 +13,9 @@ Transform replace_scalars;
 /* A jump to a small join whose test its arguments settle goes straight to the right arm. */
 Transform thread_jumps;
 
+/* A number that goes round a loop in a box gets another for its uses after the loop. */
+Transform rebox_after_loops;
+
 /* Numbers and immutable blocks cross joins and loops as their parts. */
 Transform unbox_joins;
 

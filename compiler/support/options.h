@@ -24,6 +24,9 @@ typedef enum { LEVEL_O0, LEVEL_CLASSIC, LEVEL_O2, LEVEL_O3 } Level;
     X(indirect_cost, "-inline-indirect-cost", 20, 20, 40) \
     X(poly_compare_cost, "-inline-poly-compare-cost", 20, 20, 40)
 
+/* A call at the top level is inlined up to this many times the size of a small function. */
+enum { INITIALISER_ALLOWANCE = 3 };
+
 #define AS_FIELD(field, flag, classic, o2, o3) double field;
 typedef struct {
     POLICY_PARAMETERS(AS_FIELD)

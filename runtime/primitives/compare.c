@@ -194,7 +194,7 @@ value caml_notequal(value left, value right)
         if (Is_long(left & right)) \
             return Val_bool(left relation right); \
         intnat order = partial_order(left, right); \
-        return Val_bool(order relation 0 && order != UNORDERED); \
+        return order == UNORDERED ? Val_false : Val_bool(order relation 0); \
     }
 
 DEFINE_RELATION(caml_lessthan, <)

@@ -61,3 +61,20 @@ let across_units n =
 (* ir across_units: :float = call Library.norm *)
 let () = Measure.per_iteration "across units" across_units
 (* expect: across units: 0 *)
+
+let arrays = Array.init 301 (fun n -> Array.init n float)
+let[@inline never] array_total values = Some (Array.fold_left ( +. ) 0. values)
+let () = Measure.per_iteration "boxed after the loop" (fun n -> array_total arrays.(n))
+(* expect: boxed after the loop: 0 *)
+
+type tree = Leaf | Node of tree * float * tree
+
+let trees = Array.init 301 (fun n -> Array.fold_left (fun t x -> Node (Node (Leaf, x, Leaf), x, t)) Leaf arrays.(n))
+let rec weigh total = function Leaf -> total | Node (l, x, r) -> weigh (weigh (total +. x) l) r
+let () = Measure.per_iteration "partly a loop" (fun n -> weigh 0. trees.(n))
+(* expect: partly a loop: 0 *)
+
+let rec up x n = if n = 0 then 0. else x +. down (x *. 1.5) (n - 1)
+and down x n = if n = 0 then 1. else x -. up (x /. 2.) (n - 1)
+let () = Measure.per_iteration "mutual recursion" (fun n -> up 1. n)
+(* expect: mutual recursion: 0 *)
