@@ -71,15 +71,15 @@ static LambdaOperands comparison_operands(Translator *t, const ExternalUse *use,
 }
 
 /* The position in `names` of a type's own name, or -1. */
-static int8_t bigarray_number(Translator *t, Env *env, Type *type, const char *const *names,
-                              size_t count)
+static int16_t bigarray_number(Translator *t, Env *env, Type *type, const char *const *names,
+                               size_t count)
 {
     type = type_expand_head(t->typer, env, type);
     if (type->kind != TYPE_CONSTR || path_head(type->constr.path)->kind != IDENT_UNIT)
         return -1;
     for (size_t i = 0; i < count; i++)
         if (symbol_is(path_last(type->constr.path), names[i]))
-            return (int8_t)i;
+            return (int16_t)i;
     return -1;
 }
 
