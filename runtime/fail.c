@@ -95,6 +95,11 @@ void caml_raise_errno(const char *subject)
                                          : caml_alloc_sprintf("%s: %s", subject, reason));
 }
 
+void caml_sys_error(value subject)
+{
+    caml_raise_errno(subject == NO_ARG ? NULL : String_val(subject));
+}
+
 #define DEFINE_RAISE(function, exception) \
     void function(void) \
     { \

@@ -16,7 +16,8 @@ VERSION_HEADER := $(BUILD)/lib/inlay/caml/version.h
 $(BUILD)/obj/runtime/version.o: $(VERSION_HEADER)
 $(BUILD)/obj/runtime/version.o: INCLUDES += -DOCAML_VERSION=$(LIBRARY_VERSION)
 # Stubs include <caml/...>, and clang 14 knows _Float16 only on processors that compute with it.
-LINT_INCLUDES += -DOCAML_VERSION=0 -Iruntime -mavx512fp16
+LINT_INCLUDES += -DOCAML_VERSION=0 -DCAML_NAME_SPACE -Iruntime -mavx512fp16
+$(RUNTIME_OBJECTS): INCLUDES += -DCAML_NAME_SPACE
 
 $(VERSION_HEADER):
 	@mkdir -p $(@D)

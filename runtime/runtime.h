@@ -12,6 +12,7 @@
 #include "runtime/caml/fail.h"
 #include "runtime/caml/memory.h"
 #include "runtime/caml/signals.h"
+#include "runtime/caml/sys.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

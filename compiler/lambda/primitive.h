@@ -1,7 +1,8 @@
 /* The operations of LAMBDA_PRIMITIVE. Translation expands the builtins that are control
  * flow or plain structure, so PRIMITIVE_BUILTIN never names %identity, %ignore, %apply,
  * %revapply, %sequand, %sequor, %raise, %reraise, %raise_notrace, %raise_with_backtrace,
- * %field0, %field1, %setfield0, %makemutable, %incr, %decr, %lazy_force, %send* or %loc_*. */
+ * %field0, %field1, %setfield0, %makemutable, %makeblock, %int_as_pointer, %incr, %decr,
+ * %lazy_force, %send* or %loc_*. */
 #ifndef INLAY_LAMBDA_PRIMITIVE_H
 #define INLAY_LAMBDA_PRIMITIVE_H
 #include "compiler/lambda/shape.h"

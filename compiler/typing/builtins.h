@@ -32,6 +32,8 @@
     X(FIELD1, "field1", "s", 's') \
     X(SETFIELD0, "setfield0", "lg", 'g') \
     X(MAKEMUTABLE, "makemutable", "g", 'S') \
+    X(MAKEBLOCK, "makeblock", "g", 'G') \
+    X(INT_AS_POINTER, "int_as_pointer", "l", 'g') \
     X(INCR, "incr", "l", 'g') \
     X(DECR, "decr", "l", 'g') \
     X(LAZY_FORCE, "lazy_force", "l", 'g') \

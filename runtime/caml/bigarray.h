@@ -28,8 +28,9 @@ enum caml_ba_kind {
 #define CAML_BA_C_LAYOUT 0
 #define CAML_BA_FORTRAN_LAYOUT 0x100
 #define CAML_BA_LAYOUT_MASK 0x100
-#define CAML_BA_EXTERNAL 0    /* The elements belong to C code. */
-#define CAML_BA_MANAGED 0x200 /* The collector frees the elements. */
+#define CAML_BA_EXTERNAL 0        /* The elements belong to C code. */
+#define CAML_BA_MANAGED 0x200     /* The collector frees the elements. */
+#define CAML_BA_MAPPED_FILE 0x400 /* Never set here: stubs test for it. */
 #define CAML_BA_MANAGED_MASK 0x600
 
 /* Owns the elements that several views share. */
@@ -46,6 +47,8 @@ struct caml_ba_array {
     intnat dim[];
 };
 
+#define Caml_ba_kind_val(v) Int_val(v)
+#define Caml_ba_layout_val(v) (Int_val(v) * CAML_BA_FORTRAN_LAYOUT)
 #define Caml_ba_array_val(v) ((struct caml_ba_array *)Data_custom_val(v))
 #define Caml_ba_data_val(v) (Caml_ba_array_val(v)->data)
 

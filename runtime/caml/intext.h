@@ -1,11 +1,20 @@
-/* What the serialize and deserialize operations of a custom block call. Numbers travel most
- * significant byte first; the suffix is their size in bytes. */
+/* Marshal from C. */
 #ifndef CAML_INTEXT_H
 #define CAML_INTEXT_H
 #include "mlvalues.h"
 
 CAML_BEGIN_DECLARATIONS
 
+/* `flags` is a Marshal.extern_flags list. The caller frees `*bytes`. */
+void caml_output_value_to_malloc(value root, value flags, char **bytes, intnat *length);
+/* Returns the length, or raises Failure if it would exceed `room`. */
+intnat caml_output_value_to_block(value root, value flags, char *bytes, intnat room);
+value caml_input_value_from_block(const char *bytes, intnat length);
+/* Reads the message at `from`, then frees the bytes. */
+value caml_input_value_from_malloc(char *bytes, intnat from);
+
+/* What the serialize and deserialize operations of a custom block call. Numbers travel most
+ * significant byte first; the suffix is their size in bytes. */
 void caml_serialize_integer(uint64_t number, size_t bytes);
 void caml_serialize_items(const void *items, size_t count, size_t bytes);
 uint64_t caml_deserialize_integer(size_t bytes);

@@ -1,7 +1,8 @@
 /* Living with the collector from C: roots, the write barrier and memory outside the heap. */
 #ifndef CAML_MEMORY_H
 #define CAML_MEMORY_H
-#include "mlvalues.h"
+#include "gc.h"
+#include "minor_gc.h"
 
 CAML_BEGIN_DECLARATIONS
 
@@ -107,6 +108,30 @@ extern struct caml_roots *caml_local_roots;
     for (size_t caml_index = 0; caml_index < (size_t)(count); caml_index++) \
         (array)[caml_index] = Val_unit; \
     CAMLxparamN(array, count)
+
+/* The older way to register roots: a block of code that must be left through End_roots(). */
+#define Begin_roots_block(array, count) \
+    { \
+        CAMLparamN(array, count);
+#define Begin_roots1(a) \
+    { \
+        CAMLparam1(a);
+#define Begin_roots2(a, b) \
+    { \
+        CAMLparam2(a, b);
+#define Begin_roots3(a, b, c) \
+    { \
+        CAMLparam3(a, b, c);
+#define Begin_roots4(a, b, c, d) \
+    { \
+        CAMLparam4(a, b, c, d);
+#define Begin_roots5(a, b, c, d, e) \
+    { \
+        CAMLparam5(a, b, c, d, e);
+#define Begin_root Begin_roots1
+#define End_roots() \
+    CAMLdrop; \
+    }
 
 #define CAMLdrop (caml_local_roots = caml_outer_roots)
 #define CAMLnoreturn ((void)caml_outer_roots)

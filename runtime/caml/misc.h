@@ -17,6 +17,7 @@
 #define CAMLprim
 #define CAMLexport
 #define CAMLextern extern
+#define CAMLweakdef __attribute__((weak))
 #define Caml_inline static inline
 #define CAMLunused __attribute__((unused))
 #define CAMLunused_start __attribute__((unused))

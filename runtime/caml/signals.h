@@ -9,6 +9,10 @@ CAML_BEGIN_DECLARATIONS
 /* May collect and raise. */
 void caml_process_pending_actions(void);
 
+/* From Sys's numbering of signals to the system's, and back. Others pass unchanged. */
+int caml_convert_signal_number(int number);
+int caml_rev_convert_signal_number(int number);
+
 #define caml_enter_blocking_section caml_process_pending_actions
 #define caml_leave_blocking_section() ((void)0)
 

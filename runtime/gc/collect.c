@@ -27,7 +27,7 @@ static const Pace stress_pace = { 2 * KIB, 2 * KIB, 512, 64, 20 };
 #define MOST_TRIAL_DELAY 256
 /* A program that waits for old blocks to die may promote next to nothing, so this fraction of
  * its young allocation counts towards the next major collection. */
-#define OBSERVED_FRACTION 256
+#define OBSERVED_FRACTION 64
 /* More than any collection needs. */
 #define COLLECTOR_STACK_BYTES (16 * KIB)
 

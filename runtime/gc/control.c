@@ -83,6 +83,21 @@ value caml_gc_get(UNUSED value unit)
     return record;
 }
 
+int caml_is_young(value block)
+{
+    return is_young(block);
+}
+
+int caml_is_collected(value block)
+{
+    return is_in_heap(block);
+}
+
+void caml_minor_collection(void)
+{
+    caml_collect();
+}
+
 value caml_gc_minor(UNUSED value unit)
 {
     caml_collect();

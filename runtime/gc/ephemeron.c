@@ -1,6 +1,7 @@
 /* Ephemerons, of which weak arrays are the case without data. They are abstract blocks in the
  * major heap. A key is cleared, and the data with it, in the collection that finds it dead, so no
  * reader ever sees a dead one. A minor collection treats the data as an ordinary field. */
+#include "runtime/caml/weak.h"
 #include "runtime/gc/collector.h"
 
 /* The library computes the number of keys as the size less two. */
@@ -109,11 +110,9 @@ static value as_option(value content)
 
 value caml_obj_dup(value block);
 
-static value as_copied_option(value content)
+static value copied(value content)
 {
-    if (is_in_heap(content) && Tag_val(content) != Custom_tag)
-        content = caml_obj_dup(content);
-    return as_option(content);
+    return is_in_heap(content) && Tag_val(content) != Custom_tag ? caml_obj_dup(content) : content;
 }
 
 value caml_ephe_set_key(value ephemeron, value index, value key)
@@ -133,7 +132,7 @@ value caml_ephe_get_key(value ephemeron, value index)
 
 value caml_ephe_get_key_copy(value ephemeron, value index)
 {
-    return as_copied_option(Field(ephemeron, key_field(index)));
+    return as_option(copied(Field(ephemeron, key_field(index))));
 }
 
 value caml_ephe_check_key(value ephemeron, value index)
@@ -169,7 +168,7 @@ value caml_ephe_get_data(value ephemeron)
 
 value caml_ephe_get_data_copy(value ephemeron)
 {
-    return as_copied_option(Field(ephemeron, DATA));
+    return as_option(copied(Field(ephemeron, DATA)));
 }
 
 value caml_ephe_check_data(value ephemeron)
@@ -187,3 +186,82 @@ ALIAS(caml_weak_get, caml_ephe_get_key);
 ALIAS(caml_weak_get_copy, caml_ephe_get_key_copy);
 ALIAS(caml_weak_check, caml_ephe_check_key);
 ALIAS(caml_weak_blit, caml_ephe_blit_key);
+
+/* ---- The same for C stubs ---- */
+
+static int fetch(value content, value *result)
+{
+    if (content != EMPTY)
+        *result = content;
+    return content != EMPTY;
+}
+
+value caml_ephemeron_create(mlsize_t key_count)
+{
+    return caml_ephe_create(Val_long(key_count));
+}
+
+mlsize_t caml_ephemeron_num_keys(value ephemeron)
+{
+    return Wosize_val(ephemeron) - FIRST_KEY;
+}
+
+int caml_ephemeron_key_is_set(value ephemeron, mlsize_t index)
+{
+    return Field(ephemeron, FIRST_KEY + index) != EMPTY;
+}
+
+void caml_ephemeron_set_key(value ephemeron, mlsize_t index, value key)
+{
+    set_key(ephemeron, FIRST_KEY + index, key);
+}
+
+void caml_ephemeron_unset_key(value ephemeron, mlsize_t index)
+{
+    set_key(ephemeron, FIRST_KEY + index, EMPTY);
+}
+
+int caml_ephemeron_get_key(value ephemeron, mlsize_t index, value *result)
+{
+    return fetch(Field(ephemeron, FIRST_KEY + index), result);
+}
+
+int caml_ephemeron_get_key_copy(value ephemeron, mlsize_t index, value *result)
+{
+    return fetch(copied(Field(ephemeron, FIRST_KEY + index)), result);
+}
+
+void caml_ephemeron_blit_key(value source, mlsize_t from, value target, mlsize_t to, mlsize_t count)
+{
+    caml_ephe_blit_key(source, Val_long(from), target, Val_long(to), Val_long(count));
+}
+
+int caml_ephemeron_data_is_set(value ephemeron)
+{
+    return Field(ephemeron, DATA) != EMPTY;
+}
+
+void caml_ephemeron_set_data(value ephemeron, value data)
+{
+    caml_ephe_set_data(ephemeron, data);
+}
+
+void caml_ephemeron_unset_data(value ephemeron)
+{
+    caml_ephe_unset_data(ephemeron);
+}
+
+int caml_ephemeron_get_data(value ephemeron, value *result)
+{
+    return fetch(Field(ephemeron, DATA), result);
+}
+
+int caml_ephemeron_get_data_copy(value ephemeron, value *result)
+{
+    return fetch(copied(Field(ephemeron, DATA)), result);
+}
+
+void caml_ephemeron_blit_data(value source, value target)
+{
+    caml_ephe_blit_data(source, target);
+}

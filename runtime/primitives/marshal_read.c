@@ -312,6 +312,25 @@ value caml_input_value_from_bytes(value bytes, value from)
     return read_data(header, bytes, Long_val(from) + header.header_length);
 }
 
+/* The collector ignores a foreign pointer, so such bytes serve as a string would. */
+value caml_input_value_from_block(const char *bytes, intnat length)
+{
+    static const char function[] = "input_value_from_block";
+    Header header = { SMALL_HEADER_BYTES, 0, 0, 0 };
+    if (length >= SMALL_HEADER_BYTES)
+        header = parse_lengths(bytes, function);
+    if ((intnat)(header.header_length + header.data_length) > length)
+        caml_failwith("input_val_from_block: bad length");
+    return read_data(parse_header(bytes, function), (value)bytes, header.header_length);
+}
+
+value caml_input_value_from_malloc(char *bytes, intnat from)
+{
+    value root = caml_input_value_from_bytes((value)bytes, Val_long(from));
+    free(bytes);
+    return root;
+}
+
 /* What follows the library's own idea of a header's size. */
 value caml_marshal_data_size(value bytes, value from)
 {

@@ -312,16 +312,30 @@ value caml_output_value_to_bytes(value root, value flags)
 }
 ALIAS(caml_output_value_to_string, caml_output_value_to_bytes);
 
-value caml_output_value_to_buffer(value buffer, value to, value room, value root, value flags)
+void caml_output_value_to_malloc(value root, value flags, char **bytes, intnat *length)
 {
     Message message = write_message(root, flags);
-    bool fits = message.length <= Unsigned_long_val(room);
+    *bytes = memmove(message.storage, message.bytes, message.length);
+    *length = (intnat)message.length;
+}
+
+intnat caml_output_value_to_block(value root, value flags, char *bytes, intnat room)
+{
+    Message message = write_message(root, flags);
+    bool fits = (intnat)message.length <= room;
     if (fits)
-        memcpy(&Byte(buffer, Long_val(to)), message.bytes, message.length);
+        memcpy(bytes, message.bytes, message.length);
     free(message.storage);
     if (!fits)
         caml_failwith("Marshal.to_buffer: buffer overflow");
-    return Val_long(message.length);
+    return (intnat)message.length;
+}
+
+/* Writing allocates nothing in the heap, so the buffer stays put. */
+value caml_output_value_to_buffer(value buffer, value to, value room, value root, value flags)
+{
+    char *bytes = &Byte(buffer, Long_val(to));
+    return Val_long(caml_output_value_to_block(root, flags, bytes, Long_val(room)));
 }
 
 /* Through a string, which the collector frees if the channel raises. */

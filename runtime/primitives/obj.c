@@ -174,3 +174,9 @@ value caml_get_public_method(value object, value label)
     }
     return pairs[1] == label ? pairs[0] : 0;
 }
+
+/* The address that the integer's bits spell, without their tag. */
+value caml_int_as_pointer(value number)
+{
+    return number - 1;
+}

@@ -19,22 +19,18 @@ static bool is_being_handled[NSIG];
 /* Signal_handle values; each is a root once it is set. */
 static value behaviours[NSIG];
 
-static int system_number(intnat number)
+int caml_convert_signal_number(int number)
 {
     size_t index = (size_t)(-1 - number);
-    if (index < LENGTH_OF(portable_signals))
-        return portable_signals[index];
-    if (number <= 0 || number >= NSIG)
-        caml_invalid_argument("Sys.signal: unavailable signal");
-    return (int)number;
+    return index < LENGTH_OF(portable_signals) ? portable_signals[index] : number;
 }
 
-static value portable_number(int number)
+int caml_rev_convert_signal_number(int number)
 {
     for (size_t i = 0; i < LENGTH_OF(portable_signals); i++)
         if (portable_signals[i] == number)
-            return Val_long(-1 - i);
-    return Val_int(number);
+            return -1 - (int)i;
+    return number;
 }
 
 static void run_handlers(void)
@@ -43,7 +39,8 @@ static void run_handlers(void)
         while (is_pending[number] && !is_being_handled[number]) {
             is_pending[number] = false;
             is_being_handled[number] = true;
-            value result = caml_callback_exn(Field(behaviours[number], 0), portable_number(number));
+            value portable = Val_int(caml_rev_convert_signal_number(number));
+            value result = caml_callback_exn(Field(behaviours[number], 0), portable);
             is_being_handled[number] = false;
             if (Is_exception_result(result)) {
                 caml_request_action(ACTION_SIGNALS, run_handlers);
@@ -61,7 +58,9 @@ static void note_signal(int number)
 
 value caml_install_signal_handler(value signal_number, value behaviour)
 {
-    int number = system_number(Long_val(signal_number));
+    int number = caml_convert_signal_number(Int_val(signal_number));
+    if (number <= 0 || number >= NSIG)
+        caml_invalid_argument("Sys.signal: unavailable signal");
     struct sigaction action = { .sa_handler = note_signal, .sa_flags = SA_ONSTACK };
     if (Is_long(behaviour))
         action.sa_handler = behaviour == SIGNAL_IGNORE ? SIG_IGN : SIG_DFL;

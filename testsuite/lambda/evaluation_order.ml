@@ -37,3 +37,9 @@ let () = let f = labelled ~c:(say "c" 1) ~b:(say "b" 2) in line (f ~a:1 + f ~a:2
 let staged ~a = print_string "a"; fun ~b -> print_string "b"; fun ~c -> a + b + c
 let () = let f = staged ~c:1 in let g = f ~a:1 in print_string "-"; line (g ~b:2 + g ~b:3)
 (* expect: a-bb *)
+
+(* The arguments come first only when the function is visibly applied in part. *)
+let () = line ((print_string "f"; fun x y -> x + y) (say "x" 1))
+(* expect: xf *)
+let () = line ((print_string "f"; fun x -> x) (say "x" 1))
+(* expect: fx *)

@@ -36,13 +36,24 @@ static Lambda *place_call(Translator *t, Lambda *term, const TypedExpr *expr,
     return term;
 }
 
+/* Whether the callee ends in a function that visibly takes more than `count` parameters. */
+static bool is_applied_partially(const Lambda *callee, uint32_t count)
+{
+    while (callee->kind == LAMBDA_LET || callee->kind == LAMBDA_SEQUENCE)
+        callee = callee->kind == LAMBDA_LET ? callee->let.body : callee->sequence.second;
+    return callee->kind == LAMBDA_FUNCTION && callee->function->parameters.count > count;
+}
+
 static Lambda *call(Translator *t, const TypedExpr *expr, Lambda *callee, TypedArguments arguments,
                     bool is_whole)
 {
     if (arguments.count == 0)
         return callee;
     Lambdas operands = translate_arguments(t, arguments);
-    Lambda *term = lambda_apply(t->unit, t->owner, expr->loc, callee, operands);
+    LambdaChain chain = { 0 };
+    if (is_applied_partially(callee, operands.count))
+        chain_operands(t->unit, &chain, operands);
+    Lambda *term = chain_end(&chain, lambda_apply(t->unit, t->owner, expr->loc, callee, operands));
     return place_call(t, term, is_whole ? expr : NULL, arguments,
                       is_whole ? expr->apply.position : CALL_PLAIN);
 }

@@ -264,6 +264,10 @@ static Lambda *expand_structure(Translator *t, const ExternalUse *use, Builtin i
         return lambda_set_field(t->unit, operands[0], 0, operands[1], shape_at(t, use, 1));
     if (id == BUILTIN_MAKEMUTABLE)
         return make_reference(t, use, arguments);
+    if (id == BUILTIN_MAKEBLOCK)
+        return lambda_block(t->unit, t->owner, 0, arguments, use->loc);
+    if (id == BUILTIN_INT_AS_POINTER)
+        return lambda_external(t->unit, "caml_int_as_pointer", true, arguments, use->loc);
     if (id == BUILTIN_INCR || id == BUILTIN_DECR)
         return step_reference(t, operands[0],
                               id == BUILTIN_INCR ? BUILTIN_SUCCINT : BUILTIN_PREDINT);
