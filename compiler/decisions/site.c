@@ -79,6 +79,10 @@ const Origin *origin_through(SiteTable *table, const Origin *inner, const Origin
 {
     if (call == NULL)
         return inner;
-    const Origin *via = inner->via ? origin_through(table, inner->via, call) : call;
-    return origin_of(table, inner->site, via);
+    RecentCopy *recent = &table->recent_copies[inner->id % COUNT_OF(table->recent_copies)];
+    if (recent->inner != inner || recent->call != call) {
+        const Origin *via = inner->via ? origin_through(table, inner->via, call) : call;
+        *recent = (RecentCopy){ inner, call, origin_of(table, inner->site, via) };
+    }
+    return recent->copy;
 }

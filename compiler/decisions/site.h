@@ -54,12 +54,18 @@ typedef struct Origin {
     uint32_t depth; /* the length of `via` */
 } Origin;
 
+/* An answer of origin_through. The sites of one body share most of their chains. */
+typedef struct {
+    const Origin *inner, *call, *copy;
+} RecentCopy;
+
 /* A zeroed table with its `compiler` set is ready. */
 typedef struct {
     Compiler *compiler;
     Definitions definitions; /* those of this unit, in source order */
     Map namesakes;
     Map origins;
+    RecentCopy recent_copies[256];
 } SiteTable;
 
 /* Adds `parent`.`name` to this unit. With no parent, `name` is the whole path. */

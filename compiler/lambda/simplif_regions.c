@@ -2,6 +2,7 @@
 #include "compiler/lambda/build.h"
 #include "compiler/lambda/simplif.h"
 #include "compiler/lambda/walk.h"
+#include "runtime/abi.h"
 
 /* A region of the function being walked; the outermost stands for the caller's. */
 typedef struct OpenRegion {
@@ -32,7 +33,8 @@ static void merge_curried(LambdaUnit *unit, LambdaFunction *outer)
     if (outer->body->kind != LAMBDA_FUNCTION)
         return;
     const LambdaFunction *inner = outer->body->function;
-    if (!is_mergeable(outer) || !is_mergeable(inner))
+    if (!is_mergeable(outer) || !is_mergeable(inner) ||
+        outer->parameters.count + inner->parameters.count > ABI_MAX_ARITY)
         return;
     if (inner->is_local ? inner->local_partial_count + 1 < inner->parameters.count
                         : outer->is_local || outer->local_partial_count > 0)

@@ -41,12 +41,25 @@ const Row *row_repr(Typer *typer, Type *variant)
     return whole;
 }
 
+const Row *row_last(const Row *row)
+{
+    while (type_repr(row->more)->kind == TYPE_VARIANT)
+        row = type_repr(row->more)->row;
+    return row;
+}
+
 Type *row_more(const Row *row)
 {
-    Type *more = type_repr(row->more);
-    while (more->kind == TYPE_VARIANT)
-        more = type_repr(more->row->more);
-    return more;
+    return type_repr(row_last(row)->more);
+}
+
+RowEntry row_entry(Typer *typer, const Symbol *tag, RowField *field)
+{
+    void **first = map_slot(typer->arena, &typer->tags, (uint64_t)(uint32_t)tag_hash(tag) + 1);
+    if (*first == NULL)
+        *first = (void *)tag;
+    typer->has_colliding_tags |= *first != tag;
+    return (RowEntry){ tag, field };
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -64,10 +77,36 @@ RowField *row_find(const Row *row, const Symbol *tag)
     return entry ? row_field_repr(entry->field) : NULL;
 }
 
+/* Merges only those links of a row's chain that are of like length, which leaves a logarithmic
+ * number of them. Flattening after each new tag would copy all the others every time. */
+static void shorten_chain(Typer *typer, Type *variant)
+{
+    Type *more = type_repr(variant->row->more);
+    if (more->kind != TYPE_VARIANT)
+        return;
+    shorten_chain(typer, more);
+    if (2 * more->row->entries.count < variant->row->entries.count)
+        return;
+    Row *merged = arena_copy(typer->arena, more->row, sizeof *merged);
+    merged->entries = merge_entries(typer, variant->row->entries, merged->entries);
+    TRAIL(typer, variant->row);
+    variant->row = merged;
+}
+
+RowField *variant_find(Typer *typer, Type *variant, const Symbol *tag)
+{
+    RowField *field = NULL;
+    if (variant->kind == TYPE_VARIANT)
+        shorten_chain(typer, variant);
+    for (; field == NULL && variant->kind == TYPE_VARIANT; variant = type_repr(variant->row->more))
+        field = row_find(variant->row, tag);
+    return field;
+}
+
 bool variant_has_tag(Typer *typer, Type *type, const Symbol *tag, bool has_argument,
                      Type **argument)
 {
-    RowField *field = type->kind == TYPE_VARIANT ? row_find(row_repr(typer, type), tag) : NULL;
+    RowField *field = variant_find(typer, type, tag);
     *argument = field ? field->argument : NULL;
     return field != NULL && field->kind == ROW_FIELD_PRESENT && has_argument == (*argument != NULL);
 }

@@ -70,10 +70,16 @@ void type_default_modes(Typer *typer, Type *type);
 /* The whole row of a variant type, with everything that it has gained. */
 const Row *row_repr(Typer *typer, Type *variant);
 const Row *row_flatten(Typer *typer, const Row *row);
+/* The last link of the row's chain, whose flags and name are those of the whole. */
+const Row *row_last(const Row *row);
 /* The variable, or other type, that ends the row. */
 Type *row_more(const Row *row);
 /* Through row_field_repr; NULL if the flattened row has no such entry. */
 RowField *row_find(const Row *row, const Symbol *tag);
+/* The same for any type, which need not be flattened. */
+RowField *variant_find(Typer *typer, Type *variant, const Symbol *tag);
+/* Every tag of a source or an interface enters its first row through this. */
+RowEntry row_entry(Typer *typer, const Symbol *tag, RowField *field);
 /* Whether `type` is a variant in which the tag is present, in that form. Sets `*argument`. */
 bool variant_has_tag(Typer *typer, Type *type, const Symbol *tag, bool has_argument,
                      Type **argument);

@@ -3,6 +3,7 @@
 #ifndef INLAY_TYPER_H
 #define INLAY_TYPER_H
 #include "compiler/support/compiler.h"
+#include "compiler/support/map.h"
 #include "compiler/typing/types.h"
 
 /* Bytes to put back when a failed attempt is undone. */
@@ -39,6 +40,8 @@ struct Typer {
     Mode *global, *local;
     Presence *present;
     RowField *absent;
+    Map tags; /* the first variant tag met with each hash */
+    bool has_colliding_tags;
 
     struct Core *core;     /* the state of expression typing */
     struct Predef *predef; /* predef.h */

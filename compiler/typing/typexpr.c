@@ -145,7 +145,7 @@ static void add_tag(Translation *t, RowBuilder *row, const Symbol *tag, RowField
     Typer *typer = t->typer;
     void **slot = map_slot(typer->arena, &row->by_hash, (uint64_t)(uint32_t)tag_hash(tag) + 1);
     if (*slot == NULL) {
-        vec_push(typer->arena, &row->entries, (RowEntry){ tag, field });
+        vec_push(typer->arena, &row->entries, row_entry(typer, tag, field));
         *slot = (void *)(uintptr_t)row->entries.count;
         return;
     }

@@ -42,6 +42,9 @@ _Noreturn void mismatch_fail(Typer *typer, Env *env, Loc loc, const Mismatch *mi
 
 Mismatch *type_unify(Typer *typer, Env *env, Type *actual, Type *expected);
 bool type_can_unify(Typer *typer, Env *env, Type *a, Type *b);
+/* Unifies an open variant type with `single`, a fresh row of one tag, in a time that hardly grows
+ * with the tags that it has. False, with nothing changed, if the case needs type_unify. */
+bool type_absorbs_tag(Typer *typer, Env *env, Type *type, Row single);
 /* Unification in a GADT pattern: it adds equations of the given scope to `*env`. */
 Mismatch *type_unify_gadt(Typer *typer, Env **env, int32_t scope, Type *actual, Type *expected);
 

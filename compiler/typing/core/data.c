@@ -160,7 +160,9 @@ TypedExpr *check_variant(Typer *typer, Env *env, const AstExpr *syntax, const Ex
         return expr;
     Row row = { .more = type_var(typer) };
     RowField *field = row_field_present(typer, argument ? expr->variant.argument->type : NULL);
-    vec_push(typer->arena, &row.entries, (RowEntry){ expr->variant.tag, field });
+    vec_push(typer->arena, &row.entries, row_entry(typer, expr->variant.tag, field));
+    if (type_absorbs_tag(typer, env, expr->type, row))
+        return expr;
     expr->type = type_variant(typer, row);
     return expr_expect(typer, expr, expected);
 }

@@ -258,7 +258,7 @@ TypedPattern *pattern_record(PatternChecker *checker, const AstPattern *syntax,
 static RowEntry matched_tag(Typer *typer, const Symbol *tag, Type *argument)
 {
     Types conjuncts = argument ? types_one(typer, argument) : (Types){ 0 };
-    return (RowEntry){ tag, row_field_either(typer, argument == NULL, conjuncts, true) };
+    return row_entry(typer, tag, row_field_either(typer, argument == NULL, conjuncts, true));
 }
 
 static TypedPattern *tag_node(PatternChecker *checker, Loc loc, const Symbol *tag, Type *type)
@@ -296,7 +296,8 @@ TypedPattern *pattern_variant(PatternChecker *checker, const AstPattern *syntax,
         part.type = syntax->variant.argument ? type_var(typer) : NULL;
         Row row = { .more = type_var(typer) };
         vec_push(typer->arena, &row.entries, matched_tag(typer, syntax->variant.tag, part.type));
-        pattern_unify(checker, syntax->loc, type_variant(typer, row), type);
+        if (!type_absorbs_tag(typer, checker->env, type, row))
+            pattern_unify(checker, syntax->loc, type_variant(typer, row), type);
     }
     TypedPattern *pattern = tag_node(checker, syntax->loc, syntax->variant.tag, type);
     if (syntax->variant.argument != NULL)

@@ -101,7 +101,7 @@ static const Row *get_row(Reader *r)
     for (uint32_t count = wire_get_count(&r->wire); count > 0; count--) {
         const Symbol *tag = wire_get_symbol(&r->wire);
         RowField *field = get_row_field(r);
-        vec_push(r->typer->arena, &row->entries, (RowEntry){ tag, field });
+        vec_push(r->typer->arena, &row->entries, row_entry(r->typer, tag, field));
     }
     row->more = get_type(r);
     row->closed = get_flag(r);

@@ -170,9 +170,9 @@ static bool unify_tag(RowUnifier *unifier, const Symbol *tag, RowField *a, RowFi
 static bool hashes_differ(const RowUnifier *unifier)
 {
     const RowEntries *only = unifier->pairing.only;
-    if (only[0].count == 0 || only[1].count == 0)
-        return true;
     Relation *relation = unifier->relation;
+    if (!relation->typer->has_colliding_tags)
+        return true;
     int fewer = only[1].count < only[0].count;
     Map tags = { 0 };
     for (uint32_t i = 0; i < only[fewer].count; i++) {
@@ -244,4 +244,33 @@ bool unify_rows(Relation *relation, const Row *a, const Row *b)
         row_is_static(row_flatten(typer, a)))
         type_link(typer, more, type_new(typer, TYPE_NIL, more->level));
     return true;
+}
+
+static bool absorb_tag(Relation *relation, Type *variant, Row single)
+{
+    RowEntry entry = single.entries.items[0];
+    RowField *known = variant_find(relation->typer, variant, entry.tag);
+    if (known != NULL) {
+        RowUnifier unifier = { .relation = relation, .rows = { variant->row, variant->row } };
+        return unify_tag(&unifier, entry.tag, entry.field, known);
+    }
+    Type *extension = type_variant(relation->typer, single);
+    extension->level = GENERIC_LEVEL;
+    return relation_bind(relation, row_more(variant->row), extension);
+}
+
+bool type_absorbs_tag(Typer *typer, Env *env, Type *type, Row single)
+{
+    type = type_repr(type);
+    if (type->kind != TYPE_VARIANT || typer->has_colliding_tags || env_has_equations(env))
+        return false;
+    const Row *last = row_last(type->row);
+    if (last->closed || last->fixed || row_more(last)->kind != TYPE_VAR ||
+        type->level > typer->levels.current)
+        return false;
+    Snapshot snapshot = trail_snapshot(typer);
+    Relation relation = relation_begin(typer, env);
+    bool held = relation_end(&relation, absorb_tag(&relation, type, single)) == NULL;
+    (held ? trail_commit : trail_rollback)(typer, snapshot);
+    return held;
 }
