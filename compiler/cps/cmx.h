@@ -56,6 +56,7 @@ enum {
     X(attributes.is_probe_handler) \
     X(summary.size) \
     X(summary.nested_size) \
+    X(summary.depth) \
     X(summary.is_recursive) \
     X(summary.has_closures) \
     X(summary.has_loop) \

@@ -2,6 +2,10 @@
 
 #include "compiler/cps/rewrite.h"
 
+/* Promoting a cell costs a step for each continuation where it is live. Without a budget, many
+ * cells that live across many branches would cost the product of the two. */
+enum { STEPS_PER_CONT = 64, STEPS_PER_ACCESS = 16 };
+
 typedef struct {
     Cont *cont;
     Let *let;
@@ -22,6 +26,7 @@ typedef struct {
     Block *blocks;
     Conts live, path;
     Substitution reads;
+    uint64_t steps, budget;
 } Promoter;
 
 static Atom *cell_of(const Let *let)
@@ -42,10 +47,11 @@ static void mark_live(Promoter *promoter, const Atom *cell, Cont *cont)
 }
 
 /* Fills `live` with the continuations that need the cell's value on entry. False if one of
- * them is a handler. */
+ * them is a handler, or the budget runs out. */
 static bool find_live(Promoter *promoter, const Atom *cell, const Accesses *accesses)
 {
     promoter->live.count = 0;
+    promoter->budget += (uint64_t)STEPS_PER_ACCESS * accesses->count;
     for (uint32_t i = 0; i < accesses->count; i++) {
         Access access = accesses->items[i];
         Block *block = &promoter->blocks[access.cont->index];
@@ -58,8 +64,9 @@ static bool find_live(Promoter *promoter, const Atom *cell, const Accesses *acce
     }
     for (uint32_t i = 0; i < promoter->live.count; i++) {
         const Cont *cont = promoter->live.items[i];
-        if (cont->is_handler)
+        if (cont->is_handler || promoter->steps == promoter->budget)
             return false;
+        promoter->steps++;
         CHECK(cont->preds.count > 0);
         for (uint32_t p = 0; p < cont->preds.count; p++)
             if (promoter->blocks[cont->preds.items[p]->index].write_mark != cell)
@@ -177,6 +184,7 @@ bool body_promote_cells(Arena *arena, Body *body)
         .body = body,
         .blocks = ARENA_ARRAY(arena, Block, body->conts.count),
         .reads = substitution_new(arena, body),
+        .budget = (uint64_t)STEPS_PER_CONT * body->conts.count,
     };
     bool *promoted = ARENA_ARRAY(arena, bool, body->var_count);
     bool any = false;

@@ -1,5 +1,6 @@
 /* Turns cells into variables and the parameters of joins. A cell that a handler may read
- * stays a cell, since an exception carries nothing but itself. */
+ * stays a cell, since an exception carries nothing but itself. So do some in a body that
+ * has scores of them live throughout. */
 #ifndef INLAY_PROMOTE_H
 #define INLAY_PROMOTE_H
 #include "compiler/cps/term.h"

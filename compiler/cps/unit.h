@@ -97,6 +97,7 @@ typedef enum {
 typedef struct {
     uint32_t size;
     uint32_t nested_size; /* of the functions that it defines */
+    uint32_t depth;       /* of the longest chain of inlined calls in it */
     bool is_recursive;    /* it still reaches itself through its group */
     bool has_closures;
     bool has_loop;       /* or calls itself */

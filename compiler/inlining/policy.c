@@ -45,14 +45,18 @@ static bool conclude(Case *c, Outcome outcome, Reason reason)
     return true;
 }
 
-static bool accept(Case *c, Reason reason)
-{
-    return conclude(c, OUTCOME_INLINED, reason);
-}
-
 static bool refuse(Case *c, Reason reason)
 {
     return conclude(c, OUTCOME_NOT_INLINED, reason);
+}
+
+/* A chain of wrappers can fold to nothing and so stay small, while each link copies the identities
+ * of all the others. */
+static bool accept(Case *c, Reason reason)
+{
+    if (c->callee->summary.depth >= FORCED_DEPTH)
+        return refuse(c, REASON_TOO_DEEP);
+    return conclude(c, OUTCOME_INLINED, reason);
 }
 
 /* Holds a number against a limit, and keeps both as the evidence. */

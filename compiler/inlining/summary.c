@@ -126,6 +126,8 @@ static bool only_inspects(const Let *let, uint32_t operand)
 
 static void summarise_let(Summariser *s, const Let *let)
 {
+    if (let->origin != NULL && let->origin->depth > s->summary.depth)
+        s->summary.depth = let->origin->depth;
     if (let->has_region && let_region(let) == s->body->region &&
         (let->op != OP_CALL || let->callee != s->code))
         s->summary.allocates_in_caller_region = true;

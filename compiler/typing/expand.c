@@ -172,6 +172,26 @@ Type *type_concrete(Typer *typer, Env *env, Type *type, TypeDecl **decl)
     return type;
 }
 
+bool type_has_tag(Typer *typer, Env *env, Type *type, const Symbol *tag, bool has_argument,
+                  Type **argument)
+{
+    type = type_find(typer, type);
+    for (Type *next = type; next != NULL; next = type_expand_once(typer, env, type, false)) {
+        type = next;
+        TypeDecl *decl =
+            type->kind == TYPE_CONSTR ? env_find_type(typer, env, type->constr.path) : NULL;
+        if (decl == NULL || decl->manifest == NULL || decl->is_private ||
+            !variant_has_tag(typer, type_repr(decl->manifest), tag, has_argument, argument))
+            continue;
+        if (!has_argument)
+            return true;
+        *argument =
+            apply_at(typer, env, type->level, decl->parameters, *argument, type->constr.arguments);
+        return *argument != NULL;
+    }
+    return variant_has_tag(typer, type, tag, has_argument, argument);
+}
+
 static bool row_has_only_constants(const Row *row)
 {
     for (uint32_t i = 0; i < row->entries.count; i++) {

@@ -63,6 +63,9 @@ Type *type_reveal_head(Typer *typer, Env *env, Type *type);
 /* Expands until a record, variant or extensible type. Returns that CONSTR and its declaration,
  * or the last expansion with `*decl` NULL. */
 Type *type_concrete(Typer *typer, Env *env, Type *type, TypeDecl **decl);
+/* variant_has_tag of the expansion, without the cost of copying all the other tags. */
+bool type_has_tag(Typer *typer, Env *env, Type *type, const Symbol *tag, bool has_argument,
+                  Type **argument);
 
 /* Whether every value of the type is an immediate. */
 bool type_is_immediate(Typer *typer, Env *env, Type *type);

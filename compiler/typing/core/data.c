@@ -149,8 +149,7 @@ TypedExpr *check_variant(Typer *typer, Env *env, const AstExpr *syntax, const Ex
     expr->variant.tag = syntax->variant.tag;
     expr->variant.mode = argument ? locality_allocate(typer, expected) : typer->global;
     Type *known;
-    bool fits = variant_has_tag(typer, type_expand_head(typer, env, expr->type), expr->variant.tag,
-                                argument != NULL, &known);
+    bool fits = type_has_tag(typer, env, expr->type, expr->variant.tag, argument != NULL, &known);
     if (argument != NULL) {
         Expected place = { .type = fits ? type_for_expecting(typer, env, known) : type_var(typer),
                            .mode = value_mode_of(expr->variant.mode) };

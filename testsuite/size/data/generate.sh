@@ -179,6 +179,10 @@ binds)
 simultaneous_bindings)
     echo 'let run x = let x0 = x' && each 'and x# = unknown (x + #)'
     echo "in x$size let () = print_int (run 0)" ;;
+references)
+    echo 'let run n =' && each 'let r# = ref 0 in' && echo 'for i = 1 to n do'
+    each 'if unknown true then r# := !r# + i;' && echo 'done; 0' && each '+ !r#'
+    echo 'let () = print_int (run (unknown 1))' ;;
 loops)
     echo 'let run a = let count = ref 0 in'
     each 'for i = 0 to Array.length a - 1 do count := !count + a.(i) done;'
@@ -191,6 +195,9 @@ iterators)
     echo 'let run items = let count = ref 0 in'
     each 'List.iter (fun x -> count := !count + x) items;'
     echo '!count let () = print_int (run (unknown [ 1 ]))' ;;
+wrappers)
+    echo 'let f0 x = unknown x' && each 'let f# x = f~ (x + 1)'
+    echo "let () = print_int (f$size 0)" ;;
 wide_closure)
     echo 'let make one =' && each 'let x# = unknown one in'
     echo 'unknown (fun () -> 0' && each '+ x#'
@@ -220,6 +227,11 @@ constructor_pairs)
 constructor_table)
     echo 'type t =' && each '| C#' && each 'let is# = function C# -> # | _ -> 0'
     echo "let () = print_int (is$size (unknown C$size))" ;;
+tag_table)
+    echo 'type t = [' && each '| `T# of int'
+    echo '] let make : int -> t = function' && each '| # -> `T# #' && echo '| _ -> raise Exit'
+    echo 'let find : t -> int = function' && each '| `T# n -> n'
+    echo "let () = print_int (find (make (unknown $size)))" ;;
 tag_list)
     echo 'let items = [' && each '`T#;'
     echo '] let () = print_int (List.length items)' ;;
