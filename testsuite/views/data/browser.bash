@@ -21,7 +21,7 @@ browser_start() {
 # Reads one message into $reply. A script's error, or a blocked request, fails the test.
 receive() {
     IFS= read -r -t 120 -d '' -u "$from_browser" reply || fail "no answer: $(tail -n 5 browser.log)"
-    [[ $reply != *@(Runtime.exceptionThrown|Log.entryAdded|'"exceptionDetails"')* ]] || fail "$reply"
+    [[ ! $reply =~ Runtime.exceptionThrown|Log.entryAdded|\"exceptionDetails\" ]] || fail "$reply"
     [[ $reply != *Page.loadEventFired* ]] || is_loaded=true
 }
 
@@ -70,4 +70,10 @@ holds() {
 shows() {
     local text
     for text; do holds "document.body.innerText.includes($(jq -n --arg text "$text" '$text'))"; done
+}
+
+# screenshot FILE.png
+screenshot() {
+    call Page.captureScreenshot
+    jq -r .result.data <<<"$reply" | base64 -d >"$1"
 }
