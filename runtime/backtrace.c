@@ -120,6 +120,11 @@ static value next_slot(value encoded)
     return location != NULL && location->inlined_into != 0 ? encoded + SLOT_STEP : 0;
 }
 
+value caml_raw_backtrace_length(value backtrace)
+{
+    return Val_long(Wosize_val(backtrace));
+}
+
 value caml_raw_backtrace_slot(value backtrace, value index)
 {
     if (Unsigned_long_val(index) >= Wosize_val(backtrace))

@@ -427,7 +427,8 @@ static void join(Typer *typer, Env *env, NamedVariable *used, UnknownVariable un
     for (; used != NULL; used = used->next) {
         /* An alias for a type that cannot leave this annotation is private to it. */
         if (type_repr(used->type)->kind != TYPE_VAR &&
-            !type_can_unify(typer, env, used->type, type_new(typer, TYPE_VAR, scope->level)))
+            (type_free_univar(typer, used->type) != NULL ||
+             !type_can_unify(typer, env, used->type, type_new(typer, TYPE_VAR, scope->level))))
             continue;
         NamedVariable *known = variable_find(scope->named, used->name);
         if (known == NULL && unknown == UNKNOWN_STAYS)

@@ -48,6 +48,9 @@ bool type_absorbs_tag(Typer *typer, Env *env, Type *type, Row single);
 /* Unification in a GADT pattern: it adds equations of the given scope to `*env`. */
 Mismatch *type_unify_gadt(Typer *typer, Env **env, int32_t scope, Type *actual, Type *expected);
 
+/* A universal variable that the type uses without binding it, or NULL. */
+Type *type_free_univar(Typer *typer, Type *type);
+
 /* Lowers the type to `level`, expanding what would leave its scope. */
 Mismatch *type_lower(Typer *typer, Env *env, Type *type, int32_t level);
 

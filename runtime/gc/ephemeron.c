@@ -181,6 +181,11 @@ value caml_ephe_blit_data(value source, value target)
     return caml_ephe_set_data(target, Field(source, DATA));
 }
 
+value caml_weak_set(value weak, value index, value option)
+{
+    return caml_ephe_set_key(weak, index, Is_some(option) ? Some_val(option) : EMPTY);
+}
+
 ALIAS(caml_weak_create, caml_ephe_create);
 ALIAS(caml_weak_get, caml_ephe_get_key);
 ALIAS(caml_weak_get_copy, caml_ephe_get_key_copy);

@@ -1,20 +1,53 @@
-/* The float functions that the library does not take from libm by name. */
+/* Float functions. The library takes the unboxed forms of the commonest from libm by name. */
 #include <math.h>
 
 #include "runtime/gc/heap.h"
 
+/* Libraries that declare one of these themselves may leave out [@@unboxed]. */
+#define DEFINE_BOXED_UNARY(name) \
+    value caml_##name##_float(value x) \
+    { \
+        return caml_copy_double(name(Double_val(x))); \
+    }
+
+#define DEFINE_BOXED_BINARY(name, function) \
+    value caml_##name##_float(value x, value y) \
+    { \
+        return caml_copy_double(function(Double_val(x), Double_val(y))); \
+    }
+
 #define DEFINE_UNARY(name) \
+    DEFINE_BOXED_UNARY(name) \
     double caml_##name(double x) \
     { \
         return name(x); \
     }
 
 #define DEFINE_BINARY(name) \
+    DEFINE_BOXED_BINARY(name, name) \
     double caml_##name(double x, double y) \
     { \
         return name(x, y); \
     }
 
+DEFINE_BOXED_UNARY(acos)
+DEFINE_BOXED_UNARY(asin)
+DEFINE_BOXED_UNARY(atan)
+DEFINE_BOXED_UNARY(ceil)
+DEFINE_BOXED_UNARY(cos)
+DEFINE_BOXED_UNARY(cosh)
+DEFINE_BOXED_UNARY(exp)
+DEFINE_BOXED_UNARY(floor)
+DEFINE_BOXED_UNARY(log)
+DEFINE_BOXED_UNARY(log10)
+DEFINE_BOXED_UNARY(sin)
+DEFINE_BOXED_UNARY(sinh)
+DEFINE_BOXED_UNARY(sqrt)
+DEFINE_BOXED_UNARY(tan)
+DEFINE_BOXED_UNARY(tanh)
+DEFINE_BOXED_BINARY(atan2, atan2)
+DEFINE_BOXED_BINARY(fmod, fmod)
+DEFINE_BOXED_BINARY(power, pow)
 DEFINE_UNARY(acosh)
 DEFINE_UNARY(asinh)
 DEFINE_UNARY(atanh)
@@ -44,6 +77,11 @@ value caml_signbit(double x)
 double caml_ldexp_float_unboxed(double x, intnat exponent)
 {
     return scalbln(x, exponent);
+}
+
+value caml_ldexp_float(value x, value exponent)
+{
+    return caml_copy_double(scalbln(Double_val(x), Long_val(exponent)));
 }
 
 /* The constructors of fpclass, in order. */

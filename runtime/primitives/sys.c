@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/times.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -129,12 +130,22 @@ value caml_sys_read_directory(value path)
     CAMLreturn(names);
 }
 
-value caml_sys_getenv(value name)
+static value read_variable(char *(*look_up)(const char *), value name)
 {
-    const char *text = caml_string_is_c_safe(name) ? secure_getenv(String_val(name)) : NULL;
+    const char *text = caml_string_is_c_safe(name) ? look_up(String_val(name)) : NULL;
     if (text == NULL)
         caml_raise_not_found();
     return caml_copy_string(text);
+}
+
+value caml_sys_getenv(value name)
+{
+    return read_variable(secure_getenv, name);
+}
+
+value caml_sys_unsafe_getenv(value name)
+{
+    return read_variable(getenv, name);
 }
 
 value caml_sys_system_command(value command)
@@ -154,6 +165,15 @@ double caml_sys_time_unboxed(UNUSED value unit)
 value caml_sys_time(value unit)
 {
     return caml_copy_double(caml_sys_time_unboxed(unit));
+}
+
+value caml_sys_time_include_children(value with_children)
+{
+    struct tms spent;
+    times(&spent);
+    clock_t ticks = Bool_val(with_children) ? spent.tms_cutime + spent.tms_cstime : 0;
+    return caml_copy_double(caml_sys_time_unboxed(Val_unit) +
+                            (double)ticks / (double)sysconf(_SC_CLK_TCK));
 }
 
 value caml_sys_random_seed(UNUSED value unit)
@@ -181,6 +201,15 @@ value caml_sys_executable_name(UNUSED value unit)
 {
     char path[PATH_MAX];
     return caml_copy_string(realpath("/proc/self/exe", path) != NULL ? path : caml_arguments[0]);
+}
+
+value caml_sys_get_argv(value unit)
+{
+    CAMLparam0();
+    CAMLlocal1(name);
+    name = caml_sys_executable_name(unit);
+    value arguments = caml_sys_argv(unit);
+    CAMLreturn(ALLOC_FILLED(0, name, arguments));
 }
 
 /* The system, the word size and whether it is big endian. */

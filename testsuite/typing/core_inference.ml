@@ -43,3 +43,8 @@ let opened_handler f = match f () with Arg.(Set _ | exception Bad _) -> 0 | _ ->
 (* signature: val opened_handler : (unit -> Arg.spec) -> int *)
 let starred () = Printf.sprintf "%*.*f %a %(%d%)"
 (* signature: val starred : unit -> int -> int -> float -> (unit -> 'a -> string) -> 'a -> *)
+let rec aliased_left : type a. (a list as 'stack) -> 'stack -> int = fun a _ -> aliased_right a a
+and aliased_right : type a. (a list as 'stack) -> 'stack -> int = fun a b -> List.length (a @ b)
+(* signature: val aliased_right : 'a list -> 'a list -> int *)
+let general_first () = { id = Obj.magic succ }
+(* signature: val general_first : unit -> polymorphic *)

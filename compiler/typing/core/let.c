@@ -30,23 +30,54 @@ static bool are_still_general(Typer *typer, Env *env, Types variables)
     return true;
 }
 
-TypedExpr *check_polymorphic(Typer *typer, Env *env, const AstExpr *syntax,
-                             const Expected *expected, const char *what)
+/* The expected type would pass its variables to the value restriction, which then holds them
+ * back. Inferred alone, `Obj.magic x` has a type that can be generalised. NULL if that is no help.
+ */
+static TypedExpr *check_generalizing_first(Typer *typer, Env *env, const AstExpr *syntax,
+                                           const Expected *expected)
+{
+    Levels outer = level_enter(typer);
+    TypedExpr *value = expr_infer(typer, env, syntax, expected->mode);
+    level_leave(typer, outer);
+    generalize_result(typer, env, value, value->type);
+
+    level_enter(typer);
+    Types variables;
+    Type *body = type_instance_poly(typer, expected->type, true, &variables);
+    Mismatch *mismatch = type_unify(typer, env, type_instance(typer, value->type), body);
+    level_leave(typer, outer);
+    return mismatch == NULL && are_still_general(typer, env, variables) ? value : NULL;
+}
+
+/* NULL if the value is less general than the POLY; `*body` is then its type. */
+static TypedExpr *check_against_body(Typer *typer, Env *env, const AstExpr *syntax,
+                                     const Expected *expected, Type **body)
 {
     Levels outer = level_enter(typer);
     Types variables;
     Expected place = *expected;
-    Type *body = type_instance_poly(typer, expected->type, true, &variables);
-    place.type = type_for_expecting(typer, env, body);
+    *body = type_instance_poly(typer, expected->type, true, &variables);
+    place.type = type_for_expecting(typer, env, *body);
     TypedExpr *value = check_argument(typer, env, syntax, &place);
     level_leave(typer, outer);
-    restrict_to_values(typer, env, value, body);
-    if (!are_still_general(typer, env, variables)) {
-        Printer *printer = printer_new(typer, env);
-        const char *wanted = print_type(printer, expected->type);
+    restrict_to_values(typer, env, value, *body);
+    return are_still_general(typer, env, variables) ? value : NULL;
+}
+
+TypedExpr *check_polymorphic(Typer *typer, Env *env, const AstExpr *syntax,
+                             const Expected *expected, const char *what)
+{
+    Type *body;
+    TypedExpr *value = check_against_body(typer, env, syntax, expected, &body);
+    if (value != NULL)
+        return value;
+    Printer *printer = printer_new(typer, env);
+    const char *wanted = print_type(printer, expected->type), *found = print_type(printer, body);
+    if (!syntax_is_function(syntax))
+        value = check_generalizing_first(typer, env, syntax, expected);
+    if (value == NULL)
         diag_fail(typer->diag, syntax->loc, "This %s has type %s which is less general than\n%s",
-                  what, print_type(printer, body), wanted);
-    }
+                  what, found, wanted);
     return value;
 }
 

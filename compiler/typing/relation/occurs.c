@@ -173,6 +173,13 @@ static void find_free_univar(void *context, Type *type)
     type_each_child(type, find_free_univar, search);
 }
 
+Type *type_free_univar(Typer *typer, Type *type)
+{
+    Search search = { .mark = type_new_mark(typer) };
+    find_free_univar(&search, type);
+    return search.variable;
+}
+
 bool relation_bind(Relation *relation, Type *variable, Type *type)
 {
     Typer *typer = relation->typer;
@@ -185,12 +192,9 @@ bool relation_bind(Relation *relation, Type *variable, Type *type)
         relation->failure->second = type;
         return false;
     }
-    if (relation->binders != NULL) {
-        search.mark = type_new_mark(typer);
-        find_free_univar(&search, type);
-        if (search.found)
-            return fail_with(relation, MISMATCH_UNIVERSAL, search.variable, NULL);
-    }
+    Type *universal = relation->binders != NULL ? type_free_univar(typer, type) : NULL;
+    if (universal != NULL)
+        return fail_with(relation, MISMATCH_UNIVERSAL, universal, NULL);
     if (!relation_lower(relation, type, variable->level) ||
         !relation_raise_scope(relation, type, variable->scope))
         return false;
