@@ -32,7 +32,8 @@ typedef struct Flip {
      * parent can be undone by replaying `after` with the outcome of `before`. */
     struct Flip *parent;
     bool is_beneath; /* its parent is the call that brought it; otherwise it repeats its parent */
-    bool is_listed;  /* it passed the filter */
+    bool has_new_callee; /* both builds know its callee, and it is another function */
+    bool is_listed;      /* it passed the filter */
     Cause *cause;
     Steps steps;  /* from the flip to the cause, which is last */
     Figure count; /* executions, with a profile */

@@ -205,7 +205,7 @@ static void require_outcome(Gate *gate, Build *build, const Filter *filter, Rule
         if (site->kind != outcome_kind(wanted) || site->final->function != name)
             continue;
         has_site = true;
-        if (site->final->outcome == wanted || site->final->eliminated)
+        if (site->final->outcome == wanted || site->final->eliminated || site_is_unsettled(site))
             continue;
         const char *problem = rule == RULE_REQUIRE_LOOP
                                   ? arena_format(arena, "%s is not a loop", name->text)

@@ -192,3 +192,16 @@ bool names_contain(const Names *names, const Symbol *name)
             return true;
     return false;
 }
+
+bool site_is_unsettled(const Site *site)
+{
+    return site->kind == SITE_CALL && site->final->outcome == OUTCOME_NOT_INLINED &&
+           symbol_is(site->final->pass, pass_key(PASS_CLOSURE_CONVERSION)) &&
+           site->caller->symbol == NULL && unit_has_simplify(site->unit);
+}
+
+bool unit_has_simplify(const Unit *unit)
+{
+    return unit->level != NULL && !symbol_is(unit->level, "-O0") &&
+           !symbol_is(unit->level, "-Oclassic");
+}

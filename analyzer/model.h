@@ -53,6 +53,7 @@ struct Definition {
     uint64_t shape;   /* the same without the names in `uses` */
     uint64_t outline; /* and without the values of its literals; 0 if unknown */
     Names uses;
+    Names switches; /* the uses that decide a branch by themselves, as a debugging constant does */
     Definition *parent;
     Definition *namesake; /* a type or interface of the same name */
     Definitions children;
@@ -133,6 +134,7 @@ struct Function {
     Definition *home; /* whose `functions` list it, or NULL */
     bool is_imported; /* only a caller's description of it: no sites, lines, bytes or IR */
     bool is_wrapper;
+    bool is_splittable; /* were it not small, it would get a worker, which may be smaller */
     bool allocates_in_caller_region;
     uint64_t hash;
     Loc loc;
@@ -231,9 +233,12 @@ Figure site_words(const Site *site);
 /* threshold - measured: negative for a refusal. */
 Figure decision_margin(const Decision *decision);
 bool decision_is(const Decision *decision, Reason reason);
+/* True for a refusal that Simplify would have reconsidered, had the body not been dropped first. */
+bool site_is_unsettled(const Site *site);
 /* True for the outcomes that leave the call, the recursion or a heap allocation in place. */
 bool outcome_is_miss(Outcome outcome);
 
+bool unit_has_simplify(const Unit *unit);
 /* The value that `flag` had in this unit's policy. */
 Figure unit_parameter(const Unit *unit, const Symbol *flag);
 

@@ -48,11 +48,6 @@ static bool is_negotiable(const Site *call)
            call->final->outcome != OUTCOME_SPECIALISED && !decision_is(call->final, REASON_OPAQUE);
 }
 
-static bool has_simplify(const Forecast *f)
-{
-    return !symbol_is(f->unit->level, "-Oclassic");
-}
-
 static bool is_unchanged(const Site *call, Range size)
 {
     return size.least == call->final->size && size.most == call->final->size;
@@ -71,7 +66,7 @@ static Move towards_inlining(Forecast *f, const Site *call)
     Policy *p = &f->policy;
     const Decision *final = call->final, *classic = limited_verdict(call, PASS_CLOSURE_CONVERSION);
     Range size = size_of_callee(f, call);
-    if (!has_simplify(f))
+    if (!unit_has_simplify(f->unit) || site_is_unsettled(call))
         return (Move){ size.most > p->classic_function_size ? &p->classic_function_size : NULL,
                        size.most };
     if (classic != NULL && classic->size <= p->classic_function_size)
@@ -107,16 +102,25 @@ static Move towards_refusal(Forecast *f, const Site *call)
     Policy *p = &f->policy;
     const Decision *final = call->final, *classic = limited_verdict(call, PASS_CLOSURE_CONVERSION);
     Range size = size_of_callee(f, call);
-    double classic_size = !has_simplify(f) ? size.least : classic ? classic->size : INFINITY;
+    double classic_size = !unit_has_simplify(f->unit) ? size.least
+                          : classic                   ? classic->size
+                                                      : INFINITY;
+    /* A callee that loses its own inlinings shrinks for closure conversion too. */
+    if (size.least < final->size)
+        classic_size = fmin(classic_size, size.least);
     if (classic_size <= p->classic_function_size)
         return (Move){ &p->classic_function_size, classic_size - 1 };
-    if (!has_simplify(f) || p->max_depth == 0 ||
+    if (!unit_has_simplify(f->unit) || p->max_depth == 0 ||
         (decision_is(final, REASON_TOO_DEEP) && p->max_depth <= f->logged.max_depth &&
          p->small_function_size <= f->logged.small_function_size) ||
         (decision_is(final, REASON_GROWTH_LIMIT) && final->measured > p->max_growth))
         return (Move){ 0 };
-    if (size.least < 1)
-        return (Move){ &p->max_depth, 0 };
+    /* Past the limit for small functions it would be split, and its worker may be of any size. */
+    const Function *callee = site_function(call);
+    if (size.least < 1 || (callee != NULL && callee->is_splittable)) {
+        double depth = floor(final->depth / 2);
+        return (Move){ p->max_depth > depth ? &p->max_depth : NULL, depth };
+    }
     if (size.least <= allowance(call) * p->small_function_size)
         return (Move){ &p->small_function_size, ceil(size.least / allowance(call)) - 1 };
     if (may_be_sole_caller(call) && size.least <= 2 * p->large_function_size)
@@ -181,9 +185,10 @@ static Range size_of_callee(Forecast *f, const Site *call)
         callee && (is_loosened(f) || is_tightened(f)) ? change_of_size(f, callee) : (Range){ 0 };
     double size = or_zero(call->final->size);
     /* Simplify will see a body that closure conversion inlined only as it ends up. */
-    double later = has_simplify(f) && callee && decision_is(call->final, REASON_CLASSIC_SMALL)
-                       ? or_zero(callee->size)
-                       : size;
+    double later =
+        unit_has_simplify(f->unit) && callee && decision_is(call->final, REASON_CLASSIC_SMALL)
+            ? or_zero(callee->size)
+            : size;
     return (Range){ fmax(fmin(size, later) + change.least, fmin(size, 1)),
                     fmax(size, later) + change.most };
 }
@@ -192,7 +197,7 @@ static Range size_of_callee(Forecast *f, const Site *call)
 static Move towards_room(Forecast *f, const Site *call)
 {
     double growth = change_of_size(f, call->caller).most;
-    if (!has_simplify(f) || growth <= size_of_callee(f, call).most)
+    if (!unit_has_simplify(f->unit) || growth <= size_of_callee(f, call).most)
         return (Move){ 0 };
     for (uint32_t i = 0; i < call->caller->sites.count; i++)
         if (call->caller->sites.items[i]->final->outcome == OUTCOME_INLINED)
@@ -287,7 +292,7 @@ Strings predict_flip(const Site *site)
         POLICY_PARAMETERS(ADD)
 #undef ADD
     } else if (site->via == NULL && !outcome_is_miss(final->outcome) && site->kind != SITE_ALLOC &&
-               !decision_is(final, REASON_FORCED) &&
+               !decision_is(final, REASON_FORCED) && !decision_is(final, REASON_STUB) &&
                !symbol_is(final->pass, pass_key(PASS_SIMPLIF))) {
         vec_push(f.arena, &arguments, site->kind == SITE_LOOP ? "-no-loopify" : "-O0");
     }

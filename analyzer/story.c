@@ -64,7 +64,7 @@ static const char *advice_for(const Decision *final)
     for (size_t i = 0; i < COUNT_OF(advice); i++)
         if (decision_is(final, advice[i].reason))
             return advice[i].text;
-    if (final->has_code && final->outcome == OUTCOME_INLINED)
+    if (final->has_code && final->outcome == OUTCOME_INLINED && final->code != REASON_STUB)
         return "put [@inlined never] on this call";
     if (final->has_code && final->outcome == OUTCOME_SPECIALISED)
         return "put [@specialised never] on this call";

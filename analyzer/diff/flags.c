@@ -1,6 +1,7 @@
 #include "analyzer/diff/flags.h"
 
 #include "analyzer/describe.h"
+#include "analyzer/diff/flips.h"
 
 #include <string.h>
 
@@ -40,4 +41,45 @@ const char *flags_difference(const Unit *before, const Unit *after)
     add_switches(&text, after, before, "added");
     add_switches(&text, before, after, "removed");
     return text.length > 0 ? analyzer_keep(after->build->analyzer, &text) + 2 : NULL;
+}
+
+bool flags_change_translation(const Unit *one, const Unit *other)
+{
+    static const char *const flags[] = { "-unsafe", "-noassert", "-opaque" };
+    bool differ = one->level != other->level;
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        const Symbol *flag = symbol_of(one->build->analyzer->symbols, flags[i]);
+        differ |= names_contain(&one->flags, flag) != names_contain(&other->flags, flag);
+    }
+    return differ;
+}
+
+/* The same operations were removed, and at their other worth they would not have paid. */
+static bool is_revalued(const Decision *refused, const Decision *accepted)
+{
+    return refused->weight == accepted->weight && refused->benefit < accepted->benefit &&
+           memcmp(refused->removed, accepted->removed, sizeof refused->removed) == 0 &&
+           accepted->size_after - refused->benefit > refused->threshold;
+}
+
+bool flip_is_by_policy(const Flip *flip)
+{
+    const Site *refusal = flip_refusal(flip);
+    const Site *other = refusal == flip->after ? flip->before : flip->after;
+    const Decision *refused = refusal->final, *accepted = other->final;
+    if (flip->site->kind != SITE_CALL || refused->limit == NULL)
+        return false;
+    if (is_revalued(refused, accepted))
+        return true;
+    /* The limit that refused the call would also have refused it as it was in the other build. */
+    Figure measured = refused->measured == refused->size ? accepted->size : accepted->measured;
+    if (or_zero(unit_parameter(other->unit, refused->limit) -
+                unit_parameter(refusal->unit, refused->limit)) != 0 &&
+        !(measured <= refused->threshold))
+        return true;
+    /* Or the limit that let it through has moved below what it measured. */
+    return accepted->limit != NULL && accepted->size == refused->size &&
+           unit_parameter(refusal->unit, accepted->limit) < accepted->measured &&
+           unit_parameter(refusal->unit, accepted->limit) <
+               unit_parameter(other->unit, accepted->limit);
 }

@@ -45,6 +45,8 @@ static Flip *add_flip(Finder *f, Site *site, Site *other)
         (Flip){ .before = is_newer ? other : site, .after = is_newer ? site : other, .site = site };
     const Decision *before = flip->before->final, *after = flip->after->final;
     flip->function = after->function ? after->function : before->function;
+    flip->has_new_callee = site->kind == SITE_CALL && before->function && after->function &&
+                           matching_new_name(f->matching, before->function) != after->function;
     int gain = flip_refusal(flip)->final->eliminated ? 0 : merit(after) - merit(before);
     flip->effect = gain < 0 ? EFFECT_REGRESSION : gain > 0 ? EFFECT_IMPROVEMENT : EFFECT_NEUTRAL;
     flip->count = flip_counted_site(flip)->count;
@@ -53,23 +55,26 @@ static Flip *add_flip(Finder *f, Site *site, Site *other)
     return flip;
 }
 
-static bool is_near_flip(const Decision *before, const Decision *after)
+static bool is_near_flip(const Site *old, const Site *site)
 {
+    const Decision *before = old->final, *after = site->final;
     Figure margin = decision_margin(after), old_margin = decision_margin(before);
-    /* Past the limit for small functions a call is tried, and usually still inlined. */
-    if (!(margin >= 0) || decision_is(after, REASON_SMALL) ||
-        margin > THIN * fabs(after->threshold))
+    /* What closure conversion finds too large, Simplify usually inlines. */
+    bool has_second_chance =
+        decision_is(after, REASON_CLASSIC_SMALL) && unit_has_simplify(site->unit);
+    if (!(margin >= 0) || has_second_chance || margin > THIN * fabs(after->threshold))
         return false;
     return before->limit != after->limit || margin < old_margin;
 }
 
 static void compare_partners(Finder *f, Site *before, Site *after)
 {
-    if (before->is_retry && after->is_retry)
+    if ((before->is_retry && after->is_retry) || site_is_unsettled(before) ||
+        site_is_unsettled(after))
         return;
     if (before->final->outcome != after->final->outcome)
         map_put(f->arena, &f->diff->flips_by_site, MAP_KEY(before), add_flip(f, after, before));
-    else if (is_near_flip(before->final, after->final))
+    else if (is_near_flip(before, after))
         vec_push(f->arena, &f->diff->near_flips, (NearFlip){ before, after });
 }
 
@@ -131,7 +136,8 @@ static bool compare_copy(Finder *f, Site *site)
     if (site->final != NULL && cut == NULL && !is_settled)
         return false;
     map_put(f->arena, &f->stand_ins, MAP_KEY(site), stand_in);
-    if (site->final == NULL || site->final->outcome == outcome || site->final->eliminated)
+    if (site->final == NULL || site->final->outcome == outcome || site->final->eliminated ||
+        site_is_unsettled(site) || site_is_unsettled(stand_in))
         return true;
     Flip *flip = add_flip(f, site, stand_in);
     const Site *original = decided_partner(f, stand_in);
@@ -144,6 +150,17 @@ static bool compare_copy(Finder *f, Site *site)
     return true;
 }
 
+/* A module's static closures and its own block come and go as definitions move, and cost nothing.
+ */
+static bool only_houses_a_definition(const Site *site)
+{
+    const Definition *owner = unit_definition(site->unit, site->owner);
+    return site->final->outcome == OUTCOME_STATIC && site->via == NULL && owner != NULL &&
+           (owner->kind == DEFINITION_MODULE ||
+            (owner->kind == DEFINITION_UNIT && site->final->what != NULL &&
+             symbol_is(site->final->what, "closure")));
+}
+
 static void compare_unpaired(Finder *f, const Unit *unit, Sites *lone)
 {
     for (uint32_t i = 0; i < unit->links.count; i++) {
@@ -151,7 +168,8 @@ static void compare_unpaired(Finder *f, const Unit *unit, Sites *lone)
         if (site->is_retry || (site->final != NULL && decided_partner(f, site) != NULL))
             continue;
         bool is_accounted_for = site->via != NULL && compare_copy(f, site);
-        if (!is_accounted_for && site->final != NULL && !matching_site(f->matching, site))
+        if (!is_accounted_for && site->final != NULL && !matching_site(f->matching, site) &&
+            !only_houses_a_definition(site))
             vec_push(f->arena, lone, site);
     }
 }

@@ -1,6 +1,6 @@
 /* Pairs the definitions of the changed units: siblings with siblings, from the top down;
- * then what is left, wherever it moved; and last, by resemblance, what was both renamed
- * and edited. */
+ * then what is left, wherever it moved; and last, by its users or by resemblance, what was both
+ * renamed and edited. */
 #include "analyzer/diff/matching.h"
 
 #include "analyzer/align.h"
@@ -291,6 +291,25 @@ static Definitions leftovers(Pairer *p, Side side)
     return rest;
 }
 
+/* A user whose source is the same but for one name shows what that name has become. */
+static void pair_by_users(Pairer *p)
+{
+    const Map *by_name = p->matching->changed_by_name;
+    for (uint32_t i = 0; i < p->paired.count; i++) {
+        const Definition *user = p->paired.items[i],
+                         *partner = matching_definition(p->matching, user);
+        if (user->shape != partner->shape || user->uses.count != partner->uses.count)
+            continue;
+        for (uint32_t j = 0; j < user->uses.count; j++) {
+            Definition *before = map_get(&by_name[BEFORE], MAP_KEY(user->uses.items[j]));
+            Definition *after = map_get(&by_name[AFTER], MAP_KEY(partner->uses.items[j]));
+            if (before && after && before->kind == after->kind && !is_paired(p, before) &&
+                !is_paired(p, after))
+                pair(p, before, after);
+        }
+    }
+}
+
 void match_definitions(Matching *matching)
 {
     Pairer p = { .matching = matching, .arena = matching->arena };
@@ -311,6 +330,8 @@ void match_definitions(Matching *matching)
         pair_by(&p, (Definitions[]){ leftovers(&p, BEFORE), leftovers(&p, AFTER) }, criterion);
         pair_children(&p, &done);
     }
+    pair_by_users(&p);
+    pair_children(&p, &done);
     pair_by_resemblance(&p, (Definitions[]){ leftovers(&p, BEFORE), leftovers(&p, AFTER) }, 0.7);
     pair_children(&p, &done);
 }

@@ -152,6 +152,13 @@ bool matching_is_edited(const Matching *matching, const Definition *definition)
     return !follows_a_rename && before->name == after->name;
 }
 
+bool matching_has_only_new_literals(const Matching *matching, const Definition *definition)
+{
+    const Definition *partner = matching_definition(matching, definition);
+    return partner != NULL && definition->outline != 0 && definition->outline == partner->outline &&
+           definition->shape != partner->shape;
+}
+
 static bool are_partners(const Matching *matching, const Function *function, const Function *other)
 {
     if (function->is_wrapper != other->is_wrapper || !function->copied_at != !other->copied_at)

@@ -36,6 +36,7 @@ Site *matching_site(const Matching *matching, const Site *site);
 const Symbol *matching_new_name(const Matching *matching, const Symbol *name);
 /* True if its own source changed by more than renaming, or it was added or removed. */
 bool matching_is_edited(const Matching *matching, const Definition *definition);
+bool matching_has_only_new_literals(const Matching *matching, const Definition *definition);
 /* The site of the same build that `site` is a copy of, with only the innermost `links` calls
  * of its chain. */
 Site *matching_original(Matching *matching, const Site *site, uint32_t links);

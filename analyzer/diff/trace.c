@@ -61,49 +61,50 @@ const Trail *trail_to_name(Tracer *tracer, const Symbol *name, Loc loc, const ch
                      arena_format(tracer->arena, "%s %s", name->text, event));
 }
 
+static bool is_nameless(const Definition *definition)
+{
+    const Symbol *name = definition->name, *outer = definition->parent->name;
+    return name->length > outer->length && strncmp(name->text + outer->length, ".(", 2) == 0;
+}
+
 /* Local functions come and go by an edit of what encloses them, and a nameless one is part of it.
  */
 static Definition *edited_whole(const Matching *matching, Definition *definition)
 {
     for (Definition *parent; (parent = definition->parent) != NULL; definition = parent) {
-        bool is_part = matching_definition(matching, definition) == NULL ||
-                       (definition->name->length > parent->name->length &&
-                        strncmp(definition->name->text + parent->name->length, ".(fun)",
-                                strlen(".(fun)")) == 0);
-        if (!is_part || (parent->kind != DEFINITION_FUNCTION && parent->kind != DEFINITION_VALUE) ||
-            !matching_is_edited(matching, parent))
+        bool came_or_went =
+            matching_definition(matching, definition) == NULL &&
+            (parent->kind == DEFINITION_FUNCTION || parent->kind == DEFINITION_VALUE) &&
+            matching_is_edited(matching, parent);
+        if (!came_or_went && !is_nameless(definition))
             break;
     }
     return definition;
 }
 
-static bool is_plausible(const Tracer *tracer, const Definition *definition,
-                         const Definition *partner)
+static bool is_plausible(const Tracer *tracer, const Definition *edited, const Definition *whole)
 {
     if (tracer->round == ROUND_KNOWN_CAUSES)
-        return map_get(&tracer->known_causes, MAP_KEY(definition)) != NULL;
-    bool has_new_literals = partner != NULL && definition->outline != 0 &&
-                            definition->outline == partner->outline &&
-                            definition->shape != partner->shape;
-    return tracer->round >= ROUND_LITERALS || !has_new_literals ||
-           definition->kind == DEFINITION_VALUE;
+        return map_get(&tracer->known_causes, MAP_KEY(whole)) != NULL;
+    return tracer->round >= ROUND_LITERALS || edited->kind == DEFINITION_VALUE ||
+           !matching_has_only_new_literals(tracer->matching, edited);
 }
 
-const Trail *trail_to_edit(Tracer *tracer, Definition *definition)
+const Trail *trail_to_edit(Tracer *tracer, Definition *edited)
 {
-    if (definition == NULL || !matching_is_edited(tracer->matching, definition))
+    if (edited == NULL || !matching_is_edited(tracer->matching, edited))
         return NULL;
-    definition = edited_whole(tracer->matching, definition);
-    Definition *partner = matching_definition(tracer->matching, definition);
-    if (!is_plausible(tracer, definition, partner))
+    Definition *whole = edited_whole(tracer->matching, edited);
+    if (!is_plausible(tracer, edited, whole))
         return NULL;
-    bool is_newer = matching_side(tracer->matching, definition->unit) == AFTER;
+    Definition *partner = matching_definition(tracer->matching, whole);
+    bool is_newer = matching_side(tracer->matching, whole->unit) == AFTER;
     Cause cause = { .kind = CAUSE_EDIT,
-                    .before = is_newer ? partner : definition,
-                    .after = is_newer ? definition : partner };
+                    .before = is_newer ? partner : whole,
+                    .after = is_newer ? whole : partner };
     const Definition *shown = cause.after ? cause.after : cause.before;
     cause.name = shown->name;
-    cause.loc = shown->loc;
+    cause.loc = shown->kind == DEFINITION_UNIT && shown == whole ? edited->loc : shown->loc;
     cause.event = !cause.before ? "was added" : !cause.after ? "was removed" : "was edited";
     if (shown->kind == DEFINITION_INTERFACE)
         cause.event = "had its interface edited";
@@ -147,6 +148,14 @@ const Trail *trail_to_flags(Tracer *tracer, const Unit *unit)
     return trail_to_word(tracer, CAUSE_FLAGS, "flags",
                          arena_format(tracer->arena, "changed: %s", difference),
                          arena_format(tracer->arena, "for %s, %s", unit->source->text, difference));
+}
+
+const Trail *trail_to_likely_flags(Tracer *tracer, const Unit *unit)
+{
+    const Unit *partner = unit ? matching_unit(tracer->matching, unit) : NULL;
+    bool is_likely = tracer->policy_matters || tracer->round >= ROUND_LITERALS ||
+                     (partner != NULL && flags_change_translation(unit, partner));
+    return is_likely ? trail_to_flags(tracer, unit) : NULL;
 }
 
 const Trail *trail_to_replay(Tracer *tracer)
@@ -249,6 +258,7 @@ void trace_flips(Diff *diff)
     for (uint32_t i = 0; i < diff->flips.count; i++) {
         index_by_caller(&tracer, diff->flips.items[i], diff->flips.items[i]->before);
         index_by_caller(&tracer, diff->flips.items[i], diff->flips.items[i]->after);
+        tracer.policy_matters |= flip_is_by_policy(diff->flips.items[i]);
     }
     for (TraceRound round = ROUND_EVIDENCE; round <= ROUND_ANYTHING; round++)
         trace_round(&tracer, round);

@@ -1,6 +1,7 @@
 /* Follows a flip back through the evidence to an edit, a flag or the compiler. trace_flip.c
- * reads a flip's two decisions; trace_code.c finds why a function's code changed; trace.c
- * holds the ends of all trails. Each search returns NULL when it finds nothing. */
+ * reads a flip's two decisions; trace_code.c finds why a function's code changed; trace_uses.c
+ * searches what it names; trace.c holds the ends of all trails. Each search returns NULL when it
+ * finds nothing. */
 #ifndef INLAY_TRACE_H
 #define INLAY_TRACE_H
 #include "analyzer/diff/matching.h"
@@ -31,6 +32,7 @@ typedef struct {
     Map flips_by_caller; /* Flips, by the function of either build that holds them */
     Map steady_callees;  /* by unit and outcome; see trace_remarks.c */
     TraceRound round;
+    bool policy_matters; /* some flip's own numbers show that a changed limit or cost made it */
     uint32_t depth;
 } Tracer;
 
@@ -51,12 +53,21 @@ const Trail *trace_code(Tracer *tracer, Function *before, Function *after);
  * a round that follows dependencies, any definition that it names, at any remove. */
 const Trail *trace_uses(Tracer *tracer, Definition *definition);
 
+/* An edit of what a copy of a function was made for, given the definition that holds the call or
+ * the functor application that made it. */
+const Trail *trace_arguments(Tracer *tracer, Definition *application);
+/* An edit of a constant that decides one of the definition's branches. */
+const Trail *trace_switches(Tracer *tracer, Definition *definition);
+
 /* The ends. These take a definition or unit of either build, or NULL. */
-const Trail *trail_to_edit(Tracer *tracer, Definition *definition);
+const Trail *trail_to_edit(Tracer *tracer, Definition *edited);
 /* For an edit that nothing else can stand in for, so that even one of literals counts. */
 const Trail *trail_to_any_edit(Tracer *tracer, Definition *definition);
 const Trail *trail_to_interface(Tracer *tracer, const Unit *unit);
 const Trail *trail_to_flags(Tracer *tracer, const Unit *unit);
+/* The same, where the flags are only a suspect: until the last rounds they must be of a kind that
+ * changes any code, or have been seen to flip something. */
+const Trail *trail_to_likely_flags(Tracer *tracer, const Unit *unit);
 const Trail *trail_to_replay(Tracer *tracer);
 /* For a definition that no log describes, or that the records cannot prove was edited. */
 const Trail *trail_to_name(Tracer *tracer, const Symbol *name, Loc loc, const char *event);

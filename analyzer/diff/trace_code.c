@@ -4,8 +4,9 @@
 #include "analyzer/diff/trace.h"
 
 #include "analyzer/describe.h"
+#include "compiler/support/hash.h"
 
-enum { MAX_USES_VISITED = 4096 };
+#include <ctype.h>
 
 typedef enum { SHARE_OWN, SHARE_INLINED, SHARE_FLIP, SHARE_NESTED } ShareKind;
 
@@ -121,22 +122,60 @@ static const Trail *follow_inlined(Account *account, const Inlined *before, cons
                         before->size, after->size);
 }
 
+/* Of the text without its layout; never 0. */
+static uint64_t line_key(const Function *function, uint32_t line)
+{
+    Bytes text = unit_source_at(function->unit, (Loc){ .file = function->loc.file, .line = line });
+    uint64_t key = 0;
+    for (size_t i = 0; i < text.length; i++)
+        if (!isspace((uint8_t)text.data[i]))
+            key = hash_combine(key, (uint8_t)text.data[i]);
+    return key | 1;
+}
+
+/* The size of the function's lines that the source of `other` lacks. */
+static double size_of_own_lines(Arena *arena, const Function *function, const Function *other)
+{
+    Map shared = { 0 };
+    const Unit *unit = other->unit;
+    for (uint32_t line = other->loc.line;
+         line <= other->loc.end_line && line <= unit_source_line_count(other->unit); line++)
+        map_put(arena, &shared, line_key(other, line), unit);
+    double size = 0;
+    for (uint32_t i = 0; i < function->lines.count; i++)
+        if (map_get(&shared, line_key(function, function->lines.items[i].line)) == NULL)
+            size += function->lines.items[i].size;
+    return size;
+}
+
+/* Whether the lines that were edited hold most of the change in size. */
+static bool edit_accounts_for_size(const Account *account)
+{
+    const Function *before = account->before, *after = account->after;
+    Arena *arena = account->tracer->arena;
+    double edited =
+        size_of_own_lines(arena, after, before) - size_of_own_lines(arena, before, after);
+    return after->lines.count == 0 || 2 * fabs(edited) >= fabs(or_zero(after->size - before->size));
+}
+
 static const Trail *follow_own_source(Account *account)
 {
     Tracer *tracer = account->tracer;
     const Function *before = account->before, *after = account->after;
-    const Trail *trail = trail_to_edit(tracer, account->definition);
     if (account->definition == NULL && before->hash != after->hash)
         return trail_to_name(tracer, after->definition, after->loc, "was edited");
+    const Trail *trail = or_zero(after->size - before->size) != 0
+                             ? trace_switches(tracer, account->definition)
+                             : NULL;
+    const Trail *own = trail_to_edit(tracer, account->definition);
+    if (own != NULL && (trail == NULL || edit_accounts_for_size(account)))
+        trail = own;
     if (trail == NULL && !after->is_imported)
-        trail = trail_to_flags(tracer, after->unit);
+        trail = trail_to_likely_flags(tracer, after->unit);
     if (trail == NULL)
         trail = trace_uses(tracer, account->definition);
-    /* A copy also rests on the arguments that it was made for. */
     if (trail == NULL && after->copied_at != NULL)
-        trail = trail_to_edit(tracer, after->home);
-    if (trail == NULL && after->copied_at != NULL)
-        trail = trace_uses(tracer, after->home);
+        trail = trace_arguments(tracer, after->home);
     if (trail == NULL && account->shares.count == 1 && after->copied_at == NULL &&
         or_zero(after->size - before->size) != 0)
         trail = trail_to_any_edit(tracer, account->definition);
@@ -205,107 +244,4 @@ const Trail *trace_code(Tracer *tracer, Function *before, Function *after)
     for (uint32_t i = 0; i < account.shares.count && trail == NULL; i++)
         trail = follow_share(&account, &account.shares.items[i]);
     return tracer_finish(tracer, after, trail);
-}
-
-typedef struct Visit {
-    Definition *definition;
-    const struct Visit *user;
-} Visit;
-
-typedef struct {
-    Tracer *tracer;
-    VEC(Visit *) queue;
-    Map seen;
-} UseSearch;
-
-static void visit(UseSearch *search, Definition *definition, const Visit *user)
-{
-    Arena *arena = search->tracer->arena;
-    for (; definition != NULL; definition = definition->namesake) {
-        if (search->queue.count >= MAX_USES_VISITED || map_get(&search->seen, MAP_KEY(definition)))
-            continue;
-        map_put(arena, &search->seen, MAP_KEY(definition), definition);
-        vec_push(arena, &search->queue,
-                 arena_copy(arena, &(Visit){ definition, user }, sizeof(Visit)));
-    }
-}
-
-static const Trail *trail_from_visit(Tracer *tracer, const Trail *trail, const Visit *last)
-{
-    for (const Visit *at = last; trail != NULL && at->user != NULL; at = at->user) {
-        const Definition *user = at->user->definition;
-        const char *verb = user->parent == at->definition   ? "is defined in"
-                           : at->definition->parent == user ? "defines"
-                                                            : "uses";
-        trail = trail_step(tracer, trail, user->name, user->loc, "%s %s %s", user->name->text, verb,
-                           at->definition->name->text);
-    }
-    return trail;
-}
-
-/* Other functions reach this one through inlining, which has its own evidence; so the search
- * enters one only from a value or a module, which may be an alias or a result of it. */
-static void visit_uses(UseSearch *search, const Visit *from)
-{
-    Definition *user = from->definition;
-    bool is_wide = tracer_follows_dependencies(search->tracer);
-    for (uint32_t i = 0; i < user->uses.count; i++) {
-        Definition *used = unit_definition(user->unit, user->uses.items[i]);
-        bool is_call =
-            used && used->kind == DEFINITION_FUNCTION && user->kind == DEFINITION_FUNCTION;
-        if (!is_call || is_wide)
-            visit(search, used, from);
-    }
-    if (user->parent != NULL && (is_wide || user->parent->kind != DEFINITION_UNIT))
-        visit(search, user->parent, from);
-    for (uint32_t i = 0; is_wide && user->kind != DEFINITION_UNIT && i < user->children.count; i++)
-        visit(search, user->children.items[i], from);
-}
-
-static const Trail *search_uses(UseSearch *search, Definition *definition)
-{
-    Tracer *tracer = search->tracer;
-    visit(search, definition, NULL);
-    for (uint32_t i = 0; i < search->queue.count; i++) {
-        const Visit *at = search->queue.items[i];
-        const Trail *trail = at->user ? trail_to_edit(tracer, at->definition) : NULL;
-        if (trail != NULL &&
-            (at->definition->kind != DEFINITION_UNIT || tracer_follows_dependencies(tracer)))
-            return trail_from_visit(tracer, trail, at);
-        visit_uses(search, at);
-    }
-    return NULL;
-}
-
-/* The flags and the interface of a unit decide what others may know of its definitions. */
-static const Trail *search_units(UseSearch *search)
-{
-    Tracer *tracer = search->tracer;
-    for (uint32_t i = 0; i < search->queue.count; i++) {
-        const Visit *at = search->queue.items[i];
-        const Unit *unit = at->definition->unit;
-        if (map_get(&search->seen, MAP_KEY(unit)) != NULL)
-            continue;
-        map_put(tracer->arena, &search->seen, MAP_KEY(unit), unit);
-        const Trail *trail = trail_to_flags(tracer, unit);
-        if (trail == NULL)
-            trail = trail_to_interface(tracer, unit);
-        if (trail != NULL)
-            return trail_from_visit(tracer, trail, at);
-    }
-    return NULL;
-}
-
-const Trail *trace_uses(Tracer *tracer, Definition *definition)
-{
-    const Trail *trail;
-    if (definition == NULL)
-        return NULL;
-    if (!tracer_begin(tracer, definition, &trail))
-        return trail;
-    UseSearch search = { .tracer = tracer };
-    trail = search_uses(&search, definition);
-    return tracer_finish(tracer, definition,
-                         trail || tracer->round == ROUND_KNOWN_CAUSES ? trail
-                                                                      : search_units(&search));
 }

@@ -3,6 +3,7 @@
  * wins. */
 #include "analyzer/diff/trace.h"
 
+#include "analyzer/diff/flags.h"
 #include "analyzer/diff/flips.h"
 
 enum { MAX_NEIGHBOURS = 512 };
@@ -39,7 +40,7 @@ static const Trail *subject_edited(Tracer *tracer, const Flip *flip)
 
 static const Trail *own_flags(Tracer *tracer, const Flip *flip)
 {
-    return trail_to_flags(tracer, flip->site->unit);
+    return trail_to_likely_flags(tracer, flip->site->unit);
 }
 
 static const Trail *flag_reason(Tracer *tracer, const Flip *flip)
@@ -47,22 +48,14 @@ static const Trail *flag_reason(Tracer *tracer, const Flip *flip)
     if (either_is(flip, REASON_FORCED))
         return trail_to_replay(tracer);
     if (either_is(flip, REASON_DISABLED))
-        return own_flags(tracer, flip);
+        return trail_to_flags(tracer, flip->site->unit);
     const Function *callee = either_is(flip, REASON_OPAQUE) ? subject_of(flip) : NULL;
     return callee && !callee->is_imported ? trail_to_flags(tracer, callee->unit) : NULL;
 }
 
-/* The limit that refused the call would also have refused it as it was in the other build. */
 static const Trail *limit_moved(Tracer *tracer, const Flip *flip)
 {
-    const Site *refusal = flip_refusal(flip);
-    const Site *other = refusal == flip->after ? flip->before : flip->after;
-    const Decision *refused = refusal->final, *accepted = other->final;
-    if (refused->limit == NULL || unit_parameter(refusal->unit, refused->limit) ==
-                                      unit_parameter(other->unit, refused->limit))
-        return NULL;
-    Figure measured = refused->measured == refused->size ? accepted->size : accepted->measured;
-    return measured <= refused->threshold ? NULL : own_flags(tracer, flip);
+    return flip_is_by_policy(flip) ? trail_to_flags(tracer, flip->site->unit) : NULL;
 }
 
 static const Trail *call_attribute(Tracer *tracer, const Flip *flip)
@@ -220,9 +213,9 @@ static const Trail *owners_uses(Tracer *tracer, const Flip *flip)
 /* The call now reaches another function: an argument changed, or what a name stands for. */
 static const Trail *callee_replaced(Tracer *tracer, const Flip *flip)
 {
-    const Symbol *before = flip->before->final->function, *after = flip->after->final->function;
-    if (before == NULL || after == NULL || matching_new_name(tracer->matching, before) == after)
+    if (!flip->has_new_callee)
         return NULL;
+    const Symbol *before = flip->before->final->function, *after = flip->after->final->function;
     Definition *old = unit_definition(flip->before->unit, before),
                *new = unit_definition(flip->after->unit, after);
     const Trail *trail = any_owner_edited(tracer, flip);
@@ -292,16 +285,12 @@ static const Trail *neighbour_changed(Tracer *tracer, const Flip *flip)
 }
 
 static Lead *const call_leads[] = {
-    flag_reason,         callee_replaced,
-    limit_moved,         call_attribute,
-    callee_attribute,    callee_became_recursive,
-    callee_resized,      another_use,
-    own_flags,           inlined_owner_resized,
-    nearby_call_flipped, callee_changed,
-    caller_changed,      subject_edited,
-    any_owner_edited,    owners_uses,
-
-    neighbour_changed,   NULL,
+    flag_reason,           callee_replaced,     limit_moved,
+    call_attribute,        callee_attribute,    callee_became_recursive,
+    callee_resized,        another_use,         own_flags,
+    inlined_owner_resized, nearby_call_flipped, callee_changed,
+    caller_changed,        subject_edited,      any_owner_edited,
+    owners_uses,           neighbour_changed,   NULL,
 };
 
 static Lead *const loop_leads[] = {

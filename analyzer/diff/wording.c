@@ -49,6 +49,9 @@ static const char *evidence(Arena *arena, const Flip *flip)
     const Decision *before = flip->before->final, *after = flip->after->final;
     if (before->outcome == OUTCOME_INLINED && after->outcome == OUTCOME_SPECIALISED)
         return "it can no longer be inlined";
+    if (flip->has_new_callee)
+        return arena_format(arena, "the call used to reach %s, and here %s", before->function->text,
+                            after->explanation);
     bool is_refused = decision_margin(after) < 0;
     const char *comparison = describe_comparison(arena, after);
     if (or_zero(after->size - before->size) != 0 && *comparison != '\0') {

@@ -96,6 +96,7 @@ static void read_definition(Loader *l)
     definition->outline = lines_field(&l->lines, "outline") ? get_hash(l, "outline") : 0;
     definition->loc = get_loc(l, "file", "span");
     definition->uses = get_names(l, "uses");
+    definition->switches = get_names(l, "switches");
 }
 
 static Inlined read_inlined(JsonLines *lines, const Value *item)
@@ -126,6 +127,7 @@ static Function *read_function(Loader *l, bool is_imported)
     function->size = get_figure(l, "size");
     function->size_before = get_figure(l, "size_before");
     function->bytes = get_figure(l, "bytes");
+    function->is_splittable = get_flag(l, "splittable");
     function->allocates_in_caller_region = get_flag(l, "allocates_in_caller_region");
     for (const Value *item = value_first(lines_field(&l->lines, "lines")); item != NULL;) {
         uint32_t line = next_count(l, &item);

@@ -34,6 +34,7 @@ static LogFunction *describe(Unit *unit, const Code *code)
         .symbol = code->symbol,
         .size_before = code->size_before,
         .size = code->summary.size,
+        .is_splittable = code->is_splittable,
         .allocates_in_caller_region = code->summary.allocates_in_caller_region,
     };
     return function;

@@ -79,6 +79,7 @@ static void write_definition(Writer *w, const Definition *definition)
         record_hash(out, "outline", definition->outline);
     add_loc(w, "file", "span", definition->loc);
     add_symbols(out, "uses", &definition->uses);
+    add_symbols(out, "switches", &definition->switches);
     end_line(w);
 }
 
@@ -258,6 +259,7 @@ static void write_function(Writer *w, const LogFunction *function)
     record_int(out, "size_before", function->size_before);
     record_symbol(out, "symbol", function->symbol);
     record_int(out, "bytes", function->bytes);
+    record_flag(out, "splittable", function->is_splittable);
     record_flag(out, "allocates_in_caller_region", function->allocates_in_caller_region);
     add_lines(w, function);
     end_line(w);

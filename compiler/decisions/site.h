@@ -23,6 +23,7 @@ typedef struct Definition {
     uint64_t shape;   /* the same with the names in `uses` only numbered, to see through renames */
     uint64_t outline; /* the shape without the values of its literals */
     Symbols uses;     /* the values, modules and types that it names, by first mention */
+    Symbols switches; /* those that decide one of its branches with the help of no variable */
     uint32_t site_counts[SITE_KIND_COUNT];
 } Definition;
 

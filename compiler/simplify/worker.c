@@ -166,8 +166,13 @@ static Code *new_worker(Unit *unit, const Code *code)
 Code *worker_split(Unit *unit, Arena *arena, Code *code)
 {
     Splitter splitter = { .cursor = { .unit = unit, .arena = arena }, .wrapper = code };
-    if (!stays_out_of_line(unit, code) ||
-        !convention_choose(unit, arena, code, code->body, &splitter.convention))
+    if (!stays_out_of_line(unit, code)) {
+        code->is_splittable =
+            unit->compiler->options->inlining_report &&
+            convention_choose(unit, arena, code, code->body, &splitter.convention);
+        return NULL;
+    }
+    if (!convention_choose(unit, arena, code, code->body, &splitter.convention))
         return NULL;
     Code *worker = splitter.worker = new_worker(unit, code);
     if (splitter.convention.result.kind == FORM_WHOLE)

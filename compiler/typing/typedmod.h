@@ -88,7 +88,7 @@ typedef enum {
     TYPED_ITEM_RECURSIVE_MODULES,
     TYPED_ITEM_INCLUDE, /* `include M`, and `open` of anything but a path */
     TYPED_ITEM_CLASSES,
-    TYPED_ITEM_DECLARATION, /* a type, module type or external: only its hash matters */
+    TYPED_ITEM_DECLARATION, /* a type, module type, alias or external: only its hash matters */
 } TypedItemKind;
 
 typedef struct {
@@ -105,6 +105,7 @@ typedef struct {
         struct {
             Namespace space;
             const Symbol *name;
+            Path *target; /* of an alias */
             AstHash hash;
         } declaration;
     };

@@ -21,10 +21,6 @@ replays() {
 
 variant shop
 replays shop "${shop_files[@]}"
-for program in ${PROGRAMS:-}; do
-    mkdir -p "p${program##*/}"; cp "$program" "p${program##*/}/program.ml"
-    (replays "p${program##*/}" program.ml) || true
-done
 
 variant base
 variant forced

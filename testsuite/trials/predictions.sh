@@ -9,9 +9,10 @@ for library in "${libraries[@]}"; do
         jq -r 'select(.eliminated | not) | "\(.outcome == "not_inlined") \(.limit != null or .kind == "loop") \(.id)"' >"$library.sites"
 done
 
-# The outcome at the site of `story`. A copy has no record once its original is inlined.
+# The outcome at the site of `story`. A copy has no record once its original is inlined, in whichever
+# unit that is.
 outcome_in() {
-    inlay show --json "$1" | { grep -E "$id|\"line\":$(jq .line story)," || true; } | jq -sr --slurpfile story story '$story[0] as $site
+    inlay show --json "$@" | { grep -E "$id|\"line\":$(jq .line story)," || true; } | jq -sr --slurpfile story story '$story[0] as $site
         | map(select(.id == $site.id)) + map(select($site.outcome == "not_inlined" and
             .outcome == "inlined" and ([.file, .line, .column] == ($site | [.file, .line, .column]))))
         | .[0].outcome // "gone"'
@@ -32,6 +33,7 @@ for ((seed = ${SEED:-1}; tried < ${TRIALS:-4}; seed++)); do
     sed -i "/${unit,}.cmx/ { /\.ml /q }" flipped/commands
     compile flipped "" "${flags[@]}"
     outcome=$(outcome_in "flipped/out/${unit,}.inlay.jsonl")
+    [[ $outcome != gone ]] || outcome=$(outcome_in flipped/out --function "$(jq -r .function story)")
     tried=$((tried + 1))
     if [[ $outcome != gone && $outcome != "$(jq -r .outcome story)" ]]; then
         confirmed=$((confirmed + 1))

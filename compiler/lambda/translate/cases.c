@@ -37,8 +37,10 @@ static Arms translate_arms(Translator *t, TypedCases cases)
             vec_push(t->arena, &arms.exceptions, (MatchCase){ exception, action });
             note_caught(t, exception);
         }
-        if (source->guard != NULL)
+        if (source->guard != NULL) {
+            translate_note_condition(t, source->guard);
             action->guard = translate_expr(t, source->guard);
+        }
         arms.has_guard |= source->guard != NULL;
         action->body = translate_expr(t, source->body);
         vec_push(t->arena, &arms.actions, action);
@@ -99,6 +101,8 @@ Lambda *translate_match(Translator *t, const TypedExpr *expr)
     TypedExprs parts = is_tuple ? source->tuple.items : (TypedExprs){ &source, 1, 1 };
     Lambdas values = translate_exprs(t, parts);
     LambdaVariables variables = { 0 };
+    for (uint32_t i = 0; i < parts.count; i++)
+        translate_note_condition(t, parts.items[i]);
     for (uint32_t i = 0; i < parts.count; i++)
         vec_push(t->arena, &variables,
                  lambda_temporary(unit, "matched",

@@ -74,6 +74,7 @@ static Lambda *translate_statements(Translator *t, const TypedExpr *expr)
 
 static Lambda *translate_if(Translator *t, const TypedExpr *expr)
 {
+    translate_note_condition(t, expr->branch.condition);
     Lambda *condition = translate_expr(t, expr->branch.condition);
     Lambda *then = translate_expr(t, expr->branch.then);
     Lambda *otherwise = expr->branch.otherwise != NULL ? translate_expr(t, expr->branch.otherwise)

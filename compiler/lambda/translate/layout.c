@@ -66,6 +66,7 @@ LambdaElements translate_elements(Translator *t, Env *env, Type *array)
     if (!predef_is(t->typer, array, PREDEF_ARRAY))
         return ELEMENTS_UNKNOWN;
     Type *element = array->constr.arguments.items[0];
+    translate_note_type(t, env, element);
     ShapeKind kind = scalar_kind_of(t, env, element);
     if (kind == SHAPE_IMMEDIATE || kind == SHAPE_FLOAT)
         return kind == SHAPE_FLOAT ? ELEMENTS_FLOAT : ELEMENTS_IMMEDIATE;
@@ -79,6 +80,7 @@ LambdaOperands translate_operands(Translator *t, Env *env, Type *type)
         [SHAPE_STRING] = OPERANDS_STRING,       [SHAPE_INT32] = OPERANDS_INT32,
         [SHAPE_INT64] = OPERANDS_INT64,         [SHAPE_NATIVEINT] = OPERANDS_NATIVEINT,
     };
+    translate_note_type(t, env, type);
     return operands[scalar_kind_of(t, env, type)];
 }
 

@@ -48,6 +48,20 @@ void translate_include(Translator *t, LambdaChain *chain, const TypedOpen *inclu
                   lambda_field(t->unit, lambda_use(t->unit, block), i, NULL), place);
 }
 
+static void define_declaration(Translator *t, const TypedItem *item)
+{
+    Namespace space = item->declaration.space;
+    DefinitionKind kind = space == NAMESPACE_VALUE    ? DEFINITION_VALUE
+                          : space == NAMESPACE_MODULE ? DEFINITION_MODULE
+                                                      : DEFINITION_TYPE;
+    Definition *owner = t->owner;
+    t->owner =
+        translate_define(t, kind, item->declaration.name, NULL, item->loc, item->declaration.hash);
+    if (item->declaration.target != NULL)
+        translate_note_use(t, NULL, item->declaration.target);
+    t->owner = owner;
+}
+
 static void translate_item(Translator *t, LambdaChain *chain, const TypedItem *item,
                            ModulePlace place)
 {
@@ -80,9 +94,7 @@ static void translate_item(Translator *t, LambdaChain *chain, const TypedItem *i
         translate_classes(t, chain, item, place);
         break;
     case TYPED_ITEM_DECLARATION:
-        translate_define(
-            t, item->declaration.space == NAMESPACE_VALUE ? DEFINITION_VALUE : DEFINITION_TYPE,
-            item->declaration.name, NULL, item->loc, item->declaration.hash);
+        define_declaration(t, item);
         break;
     }
 }

@@ -1,6 +1,5 @@
 /* Variables, addresses, and the definitions that the log names. */
 #include "compiler/lambda/translate/translator.h"
-#include "compiler/support/hash.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -119,61 +118,4 @@ const char *translate_scope_name(Translator *t, const Definition *definition)
     bool is_operator = !isalpha((unsigned char)own[0]) && own[0] != '_';
     return arena_format(t->arena, is_operator ? "%s%s(%.*s)" : "%s%s%.*s", outer,
                         joint ? joint : ".", length, own);
-}
-
-/* The name of the definition at a path, or NULL if it has none, as for a parameter. */
-static const Symbol *definition_name(Translator *t, const Path *path)
-{
-    if (path->kind == PATH_APPLY)
-        return definition_name(t, path->apply.functor);
-    if (path->kind == PATH_DOT) {
-        const Symbol *parent = definition_name(t, path->dot.parent);
-        return parent == NULL
-                   ? NULL
-                   : symbol_format(t->typer->symbols, "%s.%s", parent->text, path->dot.name->text);
-    }
-    if (path->ident->kind == IDENT_UNIT)
-        return translate_unit_name(t, path->ident->name);
-    const Definition *definition = map_get(&t->definitions, MAP_KEY(path->ident));
-    return definition != NULL ? definition->name : NULL;
-}
-
-static void note_name(Translator *t, const Symbol *name)
-{
-    if (name == NULL || name == t->owner->name)
-        return;
-    void **is_noted = map_slot(t->arena, &t->uses, hash_combine(MAP_KEY(t->owner), name->id) | 1);
-    if (*is_noted != NULL)
-        return;
-    *is_noted = t->owner;
-    vec_push(&t->unit->compiler->arena, &t->owner->uses, name);
-}
-
-void translate_note_use(Translator *t, Env *env, Path *path)
-{
-    if (path->kind == PATH_IDENT) {
-        note_name(t, definition_name(t, path));
-        return;
-    }
-    const Symbol *name = map_get(&t->use_names, MAP_KEY(path));
-    if (name == NULL) {
-        name = definition_name(t, env != NULL ? env_normalize_prefix(t->typer, env, path) : path);
-        map_put(t->arena, &t->use_names, MAP_KEY(path), name);
-    }
-    note_name(t, name);
-}
-
-void translate_note_type(Translator *t, Env *env, Type *type)
-{
-    type = type_repr(type);
-    if (type->kind != TYPE_CONSTR)
-        return;
-    Path *path = type->constr.path;
-    if (path->kind != PATH_IDENT) {
-        translate_note_use(t, env, path);
-        return;
-    }
-    const Definition *definition = map_get(&t->definitions, MAP_KEY(path->ident->name));
-    if (definition != NULL)
-        note_name(t, definition->name);
 }

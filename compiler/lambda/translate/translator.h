@@ -25,7 +25,7 @@ typedef struct {
     Map definitions;     /* by the Ident that a definition binds, or the name of a type */
     Map method_joints;   /* by a method's Definition: what precedes its name in __FUNCTION__ */
     Map use_names;       /* by Path */
-    Map uses;            /* the pairs of a definition and a name in its `uses` */
+    Map uses;            /* the pairs of a definition's list and a name in it */
     Map record_shapes;   /* by TypeDecl */
     Map caught;          /* the Idents that name an exception being handled */
     Map coerced;         /* by Coercion: the module that it is reading */
@@ -52,9 +52,13 @@ Definition *translate_define(Translator *t, DefinitionKind kind, const Symbol *n
                              const Ident *ident, Loc loc, AstHash hash);
 /* The definition's name as __FUNCTION__ spells it. */
 const char *translate_scope_name(Translator *t, const Definition *definition);
-/* Adds to the owner's `uses`. */
+
+/* ---- uses.c ---- */
+
+/* These add to the owner's `uses`, and the last to its `switches`. */
 void translate_note_use(Translator *t, Env *env, Path *path);
 void translate_note_type(Translator *t, Env *env, Type *type);
+void translate_note_condition(Translator *t, const TypedExpr *condition);
 
 /* ---- layout.c ---- */
 

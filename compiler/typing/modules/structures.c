@@ -23,12 +23,13 @@ static TypedItem *emit(Structure *s, TypedItemKind kind, Loc loc)
     return item;
 }
 
-static void emit_declaration(Structure *s, Namespace space, AstName name, AstHash hash)
+static TypedItem *emit_declaration(Structure *s, Namespace space, AstName name, AstHash hash)
 {
     TypedItem *item = emit(s, TYPED_ITEM_DECLARATION, name.loc);
     item->declaration.space = space;
     item->declaration.name = name.symbol;
     item->declaration.hash = hash;
+    return item;
 }
 
 static void record_variables(Builder *builder, const TypedBinding *binding)
@@ -118,6 +119,9 @@ static void define_module(Structure *s, const AstModuleBinding *syntax)
         emit(s, TYPED_ITEM_MODULE, syntax->loc)->module = binding;
     if (binding->ident == NULL)
         return;
+    if (type->kind == MODULE_TYPE_ALIAS)
+        emit_declaration(s, NAMESPACE_MODULE, syntax->name, syntax->hash)->declaration.target =
+            type->path;
     SigItem *item = item_module(typer, binding->ident, type, syntax->loc);
     builder_add(&s->builder, item, ORIGIN_DEFINED, syntax->loc);
     usage_watch_item(typer, item, syntax->attributes);

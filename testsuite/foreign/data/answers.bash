@@ -23,7 +23,7 @@ answers() {
     exits 1 inlay check "$base" "$pr"
     refuses "need" inlay check "$base" "$pr" --max-growth 1%
     prints '[null]' jq -sc 'map(.bytes) | unique' <(inlay functions --json "$pr")
-    for format in $VIEW_FORMATS; do
+    for format in svg html md sarif; do
         case $format in
         svg) exits 0 inlay graph "$base" "$pr" -o "view.$format" ;;
         *) exits 0 inlay report "$base" "$pr" -o "view.$format" ;;
@@ -31,4 +31,3 @@ answers() {
         [[ -s view.$format ]]
     done
 }
-VIEW_FORMATS=""
