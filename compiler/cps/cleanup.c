@@ -20,6 +20,17 @@ static bool begins_region(const Let *let)
     return let->op == OP_BEGIN_REGION;
 }
 
+/* The handlers on the way skip them too, so that a nest of them is walked once. */
+static bool skip_idle_handlers(Cont *cont, const bool *catches)
+{
+    Cont *first = cont->handler, *catcher = first;
+    while (catcher != NULL && !catches[catcher->index])
+        catcher = catcher->handler;
+    for (Cont *next; (next = cont->handler) != catcher; cont = next)
+        cont->handler = catcher;
+    return first != catcher;
+}
+
 /* A raise under its own handler is a jump, unless catching has regions to unwind. Returns
  * whether the flow changed. */
 static bool simplify_handlers(Arena *arena, Body *body)
@@ -45,13 +56,8 @@ static bool simplify_handlers(Arena *arena, Body *body)
         catches[cont->handler->index] |=
             cont->exit.kind == EXIT_RAISE || has_let(cont, let_may_raise);
     }
-    for (uint32_t c = 0; c < conts->count; c++) {
-        Cont *cont = conts->items[c];
-        while (cont->handler != NULL && !catches[cont->handler->index]) {
-            cont->handler = cont->handler->handler;
-            changed = true;
-        }
-    }
+    for (uint32_t c = 0; c < conts->count; c++)
+        changed |= skip_idle_handlers(conts->items[c], catches);
     return changed;
 }
 

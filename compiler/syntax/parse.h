@@ -7,7 +7,7 @@
 #include "compiler/syntax/ast.h"
 
 /* True nesting past this depth is refused. Let chains, sequences and lists do not count. */
-#define PARSE_NESTING_LIMIT 20000
+#define PARSE_NESTING_LIMIT 40000
 /* The limit on the length of those chains, which bounds the stack that any pass needs. */
 #define PARSE_CHAIN_LIMIT 1000000
 

@@ -60,7 +60,7 @@ static bool search_any(Search *s, const Column *column, const MatrixRow *wanted,
     if (!column_is_complete(s->typer, column, false)) {
         if (matrix_has_total_row(column->others))
             return false;
-        TypedPatterns missing = column_missing(s->typer, s->arena, column);
+        TypedPatterns missing = column_missing(s->typer, s->arena, column, 1);
         for (uint32_t i = 0; i < missing.count; i++) {
             uint32_t rejected = s->rejected;
             *holes->slot = missing.items[i];
@@ -69,6 +69,8 @@ static bool search_any(Search *s, const Column *column, const MatrixRow *wanted,
             /* With no help from types, the other rows cover the rest under every head. */
             if (s->rejected == rejected)
                 return false;
+            if (i == 0)
+                missing = column_missing(s->typer, s->arena, column, UINT32_MAX);
         }
     }
     for (uint32_t i = 0; i < column->groups.count; i++)

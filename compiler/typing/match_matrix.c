@@ -154,7 +154,8 @@ TypedPattern *head_blank(Arena *arena, const TypedPattern *head)
     return blank;
 }
 
-static TypedPatterns missing_constructors(Arena *arena, const Column *column, TypedPattern head)
+static TypedPatterns missing_constructors(Arena *arena, const Column *column, TypedPattern head,
+                                          uint32_t most)
 {
     TypedPatterns missing = { 0 };
     const TypeDecl *owner = head.construct.constructor->owner;
@@ -162,7 +163,7 @@ static TypedPatterns missing_constructors(Arena *arena, const Column *column, Ty
         vec_push(arena, &missing, pattern_wildcard(arena));
         return missing;
     }
-    for (uint32_t i = 0; i < owner->constructors.count; i++) {
+    for (uint32_t i = 0; i < owner->constructors.count && missing.count < most; i++) {
         head.construct.constructor = owner->constructors.items[i];
         head.construct.arguments.count = head.construct.constructor->arguments.count;
         if (!column_has(column, &head))
@@ -204,11 +205,11 @@ static void set_example(Typer *typer, TypedPattern *head, uint32_t n)
         head->constant.integer = head->constant.kind == AST_CONSTANT_CHAR ? ('a' + n) % 256 : n;
 }
 
-TypedPatterns column_missing(Typer *typer, Arena *arena, const Column *column)
+TypedPatterns column_missing(Typer *typer, Arena *arena, const Column *column, uint32_t most)
 {
     TypedPattern head = *column->groups.items[0]->head;
     if (head.kind == TYPED_PATTERN_CONSTRUCT)
-        return missing_constructors(arena, column, head);
+        return missing_constructors(arena, column, head, most);
     if (head.kind == TYPED_PATTERN_VARIANT)
         return missing_tags(typer, arena, column, head);
     for (uint32_t n = 0; column_has(column, &head); n++)

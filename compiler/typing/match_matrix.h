@@ -42,8 +42,8 @@ const Row *column_row(Typer *typer, const Column *column);
  * if an open variant row were closed on the tags that are matched. */
 bool column_is_complete(Typer *typer, const Column *column, bool closing);
 /* Heads, with wildcards for arguments, for the values that an incomplete column leaves out:
- * all of them for a variant, else one example. */
-TypedPatterns column_missing(Typer *typer, Arena *arena, const Column *column);
+ * all tags, the first `most` constructors, or else one example. */
+TypedPatterns column_missing(Typer *typer, Arena *arena, const Column *column, uint32_t most);
 /* A copy of `head` with wildcards for all its arguments. */
 TypedPattern *head_blank(Arena *arena, const TypedPattern *head);
 /* Where a blank head keeps an argument. */

@@ -144,6 +144,7 @@ struct TypedModule {
         } functor;
         struct {
             TypedModule *functor, *argument; /* the argument is already coerced */
+            Path *path;                      /* NULL unless both have one */
         } apply;
         struct {
             TypedModule *module;

@@ -89,6 +89,7 @@ typedef struct {
     TypedPattern *pattern;
     TypedExpr *value;
     bool is_partial;
+    bool is_value; /* expression_is_value of `value`, kept so that nested lets ask once */
     const AstAttribute *attributes;
     AstHash hash;
 } TypedBinding;

@@ -14,9 +14,27 @@ static void bind_item(Translator *t, LambdaChain *chain, const Ident *ident, Lam
     chain_let(t->unit, chain, variable, value);
 }
 
-static const char *qualify(Translator *t, ModulePlace place, const char *name)
+static const Qualifier *qualifier_new(Translator *t, const Qualifier *outer, const char *text)
 {
-    return place.path != NULL ? arena_format(t->arena, "%s.%s", place.path, name) : name;
+    return arena_copy(t->arena, &(Qualifier){ outer, text }, sizeof(Qualifier));
+}
+
+static void add_qualifier(Buffer *name, const Qualifier *qualifier)
+{
+    if (qualifier->outer != NULL)
+        add_qualifier(name, qualifier->outer);
+    buffer_add_text(name, qualifier->text);
+}
+
+static const Symbol *qualify(Translator *t, ModulePlace place, const Symbol *name)
+{
+    if (place.path == NULL)
+        return name;
+    Buffer prefix = { 0 };
+    add_qualifier(&prefix, place.path);
+    name = symbol_format(t->typer->symbols, "%.*s.%s", (int)prefix.length, prefix.data, name->text);
+    buffer_free(&prefix);
+    return name;
 }
 
 void translate_extension(Translator *t, LambdaChain *chain, const TypedExtension *extension,
@@ -28,8 +46,7 @@ void translate_extension(Translator *t, LambdaChain *chain, const TypedExtension
         bind_item(t, chain, extension->ident, translate_address(t, extension->rebind, loc), place);
         return;
     }
-    const Symbol *name =
-        symbol_of(t->typer->symbols, qualify(t, place, extension->ident->name->text));
+    const Symbol *name = qualify(t, place, extension->ident->name);
     Lambda *identity =
         lambda_external(unit, "caml_fresh_oo_id", true, LAMBDAS(unit, lambda_int(unit, 0)), loc);
     Lambdas fields = LAMBDAS(unit, lambda_string(unit, name), identity);
@@ -126,7 +143,8 @@ static Lambda *translate_functor(Translator *t, const TypedModule *module, Defin
                  parameter != NULL ? translate_binder(t, parameter, NULL)
                                    : lambda_temporary(t->unit, "unit", NULL));
         place.path = place.path != NULL && parameter != NULL
-                         ? arena_format(t->arena, "%s(%s)", place.path, parameter->name->text)
+                         ? qualifier_new(t, place.path,
+                                         arena_format(t->arena, "(%s)", parameter->name->text))
                          : NULL;
     }
     LambdaChain chain = { 0 };
@@ -197,7 +215,9 @@ Lambda *translate_module_binding(Translator *t, LambdaChain *chain,
     Definition *definition =
         translate_define(t, is_functor ? DEFINITION_FUNCTION : DEFINITION_MODULE, name, ident,
                          binding->loc, binding->hash);
-    place.path = place.path != NULL && ident != NULL ? qualify(t, place, name->text) : NULL;
+    place.path = place.path != NULL && ident != NULL
+                     ? qualifier_new(t, place.path, arena_format(t->arena, ".%s", name->text))
+                     : NULL;
     if (is_functor)
         return translate_functor(t, binding->module, definition, binding->attributes, place);
     Definition *owner = t->owner;
@@ -229,7 +249,8 @@ void translate_unit(LambdaUnit *unit, const TypedUnit *typed, AstHash hash)
     t.owner = unit->definition;
 
     LambdaChain chain = { 0 };
-    ModulePlace place = { exception_path(&t, unit->compiler->unit_name), true };
+    ModulePlace place = { qualifier_new(&t, NULL, exception_path(&t, unit->compiler->unit_name)),
+                          true };
     unit->body = chain_end(&chain, translate_module(&t, &chain, typed->module, place));
     unit->body = chain_end(&t.prelude, unit->body);
     simplif_unit(unit);

@@ -177,8 +177,14 @@ Lambda *translate_try(Translator *t, const TypedExpr *expr);
 
 /* ---- module.c, coercion.c, recursive_modules.c, classes.c ---- */
 
+/* A module path in pieces, such as "Main", ".F" and "(X)", which nested modules share. */
+typedef struct Qualifier {
+    const struct Qualifier *outer;
+    const char *text;
+} Qualifier;
+
 typedef struct {
-    const char *path; /* qualifies the names of exceptions; NULL within an expression */
+    const Qualifier *path; /* qualifies the names of exceptions; NULL within an expression */
     bool is_top_level;
 } ModulePlace;
 

@@ -90,6 +90,7 @@ TypedExpr *build_let(Typer *typer, TypedPattern *pattern, TypedExpr *value, Type
 {
     TypedExpr *let = typed_expr_new(typer, TYPED_LET, body->loc, body->type, value->env);
     TypedBinding binding = { .loc = value->loc, .pattern = pattern, .value = value };
+    binding.is_value = expression_is_value(typer, value);
     vec_push(typer->arena, &let->let.bindings.bindings, binding);
     let->let.body = body;
     return let;

@@ -261,9 +261,12 @@ TypedBindings bindings_check(Typer *typer, Env **env, const AstBindings *syntax,
         check_value(&group, *env, i);
     level_leave(typer, outer);
 
-    for (uint32_t i = 0; i < count; i++)
-        restrict_to_values(typer, *env, group.typed.bindings.items[i].value,
-                           group.definitions[i].place.type);
+    for (uint32_t i = 0; i < count; i++) {
+        TypedBinding *binding = &group.typed.bindings.items[i];
+        binding->is_value = expression_is_value(typer, binding->value);
+        if (!binding->is_value)
+            type_lower_contravariant(typer, *env, group.definitions[i].place.type);
+    }
     for (uint32_t i = 0; i < count; i++)
         type_generalize(typer, group.definitions[i].place.type);
     pattern_variables_generalize(typer, group.variables);
@@ -333,6 +336,7 @@ static TypedBindings check_like_match(Typer *typer, Env **env, const AstExpr *le
     Expected subject;
     TypedBinding binding = { .loc = syntax->loc, .hash = syntax->hash };
     binding.value = matching_subject(typer, *env, syntax->value, &subject);
+    binding.is_value = expression_is_value(typer, binding.value);
     AstCase only = { .pattern = syntax->pattern };
     Matching matching = { typer, *env, .syntax = { &only, 1, 1 } };
     matching_begin(&matching, &subject);

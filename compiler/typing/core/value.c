@@ -62,7 +62,7 @@ bool expression_is_value(Typer *typer, const TypedExpr *expr)
         return true;
     case TYPED_LET:
         for (uint32_t i = 0; i < expr->let.bindings.bindings.count; i++)
-            if (!expression_is_value(typer, expr->let.bindings.bindings.items[i].value))
+            if (!expr->let.bindings.bindings.items[i].is_value)
                 return false;
         return expression_is_value(typer, expr->let.body);
     case TYPED_APPLY:

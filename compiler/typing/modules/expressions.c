@@ -85,17 +85,13 @@ static void forbid_fresh_types(Typer *typer, Env *env, ModuleType *type, Place p
 }
 
 /* The path that denotes a module, or NULL. */
-static Path *module_path(Typer *typer, const TypedModule *module)
+static Path *module_path(const TypedModule *module)
 {
     if (module->kind == TYPED_MODULE_PATH)
         return module->path.path;
     if (module->kind == TYPED_MODULE_COERCE)
-        return module_path(typer, module->coerce.module);
-    if (module->kind != TYPED_MODULE_APPLY)
-        return NULL;
-    Path *functor = module_path(typer, module->apply.functor);
-    Path *argument = module_path(typer, module->apply.argument);
-    return functor != NULL && argument != NULL ? path_apply(typer, functor, argument) : NULL;
+        return module_path(module->coerce.module);
+    return module->kind == TYPED_MODULE_APPLY ? module->apply.path : NULL;
 }
 
 static ModuleType *applied_type(Typer *typer, Env *env, const ModuleType *functor,
@@ -104,7 +100,7 @@ static ModuleType *applied_type(Typer *typer, Env *env, const ModuleType *functo
     Ident *name = functor->functor.name;
     if (name == NULL)
         return functor->functor.result;
-    Path *path = module_path(typer, argument);
+    Path *path = module_path(argument);
     if (path != NULL)
         return subst_module_type(typer, subst_module(typer, name, path), functor->functor.result);
     Ident *anonymous = ident_local(typer, name->name);
@@ -139,6 +135,8 @@ static TypedModule *type_application(Typer *typer, Env *env, const AstModuleExpr
         typed_module_new(typer, TYPED_MODULE_APPLY, type->functor.result, syntax->loc);
     module->apply.functor = functor;
     module->apply.argument = argument;
+    if (module_path(functor) != NULL && module_path(argument) != NULL)
+        module->apply.path = path_apply(typer, module_path(functor), module_path(argument));
     ModuleType *parameter = type->functor.parameter;
     if (parameter == NULL) {
         if (written->kind != AST_MODULE_STRUCTURE || written->structure.count > 0)
