@@ -11,15 +11,17 @@ tool=${1%.opt}
 shift
 arguments=("$@")
 
-output='' sources=() objects=() given=' '
+output='' sources=() objects=() units=() libraries=() given=' '
 while [[ $# -gt 0 ]]; do
     case $1 in
     -o) output=$2 && shift ;;
     -impl | -intf) sources+=("$2") && shift ;;
-    -intf-suffix | -cclib | -ccopt | -I) shift ;;
+    -w | -warn-error | -alert | -intf-suffix | -cclib | -ccopt | -dllib | -pp | -I) shift ;;
+    -l?*) [[ $1 == -linkall ]] || libraries+=(-cclib "$1") ;;
     -*) given+="$1 " ;;
     *.ml | *.mli) sources+=("$1") ;;
     *.o) objects+=("$1") ;;
+    *.cmx) units+=("$1") ;;
     *.cmo | *.cma) given+='bytecode ' ;;
     esac
     shift
@@ -60,6 +62,9 @@ play_ocamlmklib() {
     rm -f "$folder/lib$name.a"
     ar qcsD "$folder/lib$name.a" "${objects[@]}"
     : >"$folder/dll$name.so"
+    if has bytecode; then : >"$output.cma"; fi
+    [[ ${#units[@]} -eq 0 ]] ||
+        "$inlayc" -a "${units[@]}" -cclib "-l$name" "${libraries[@]}" -o "$output.cmxa"
 }
 
 case $tool in

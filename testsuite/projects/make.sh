@@ -21,3 +21,15 @@ prints not_inlined outcome
 
 refuses 'makes no bytecode' inlay exec -o logs -- ocamlc lib.ml -o lib.byte
 refuses 'cannot run no-such-tool' inlay exec -o logs -- no-such-tool
+
+# ocamlmklib makes an archive that remembers its stubs and their libraries.
+cp "$HERE/data/calculator/lib/eval/gcd_stubs.c" .
+grep external "$HERE/data/calculator/lib/eval/arithmetic.ml" >divisors.ml
+echo 'let () = print_int (Divisors.gcd 12 18)' >user.ml
+cat >Makefile <<'END'
+user: divisors.cmxa ; ocamlopt -I . $< user.ml -o $@
+divisors.cmxa: ; ocamlopt -c gcd_stubs.c divisors.ml && ocamlmklib -o divisors gcd_stubs.o divisors.cmx -lm
+END
+inlay exec -o logs -- make -s
+prints 6 ./user
+[[ -e logs/user.inlay.jsonl ]]
