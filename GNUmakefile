@@ -39,7 +39,7 @@ format:
 
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck --shell=bash --severity=warning $(SHELL_FILES)
+	shellcheck --shell=bash --severity=warning --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
 
 $(BUILD)/lint/%.ok: % .clang-tidy
 	@mkdir -p $(@D)

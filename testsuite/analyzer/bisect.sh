@@ -17,7 +17,7 @@ prints '[200,"Lib.f137"]' jq -c '[(.causes | length), .causes[0].cause]' diff.js
 
 mkdir work
 cp new/*.ml work
-cd work
+cd work || exit
 # calls F...: fails if the program still calls all of these.
 cat >calls <<'END'
 #!/bin/sh

@@ -1,5 +1,5 @@
 # Each kind of edit is named as the cause of what it flips, and harmless ones flip nothing.
-# shellcheck source=/dev/null
+# shellcheck source=data/shop.bash
 source "$HERE/data/shop.bash"
 variant base
 

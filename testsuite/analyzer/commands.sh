@@ -1,5 +1,5 @@
 # Names, filters, the gate, and how output suits its reader.
-# shellcheck source=/dev/null
+# shellcheck source=data/shop.bash
 source "$HERE/data/shop.bash"
 variant base
 variant new item.ml "s/let split item =/& $bulk/" cart.ml 's/let rec sum/let[@loop never] rec sum/'

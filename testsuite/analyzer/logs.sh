@@ -1,5 +1,5 @@
 # Logging changes no code, and a log that cannot be trusted is an error, never "no changes".
-# shellcheck source=/dev/null
+# shellcheck source=data/shop.bash
 source "$HERE/data/shop.bash"
 variant base
 variant "élan vital"

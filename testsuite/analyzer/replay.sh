@@ -1,5 +1,5 @@
 # A replayed log gives its outcomes whatever the policy, and one entry asks "what if".
-# shellcheck source=/dev/null
+# shellcheck source=data/shop.bash
 source "$HERE/data/shop.bash"
 
 outcomes() { inlay show --json "$1" --kind call,loop | jq -c '[.id, .outcome]' | sort; }
@@ -29,7 +29,7 @@ compile forced -inlining-replay entries
 prints '["not_inlined","forced"]' jq -c '[.outcome, .reason]' <(inlay why --json forced Money.value)
 prints '["flags"]' jq -c '[.causes[].cause]' <(inlay diff --json base forced)
 
-cd forced
+cd forced || exit
 echo '{"id":"Cart@0000000000000001","outcome":"inlined"}' >entries
 exits 0 inlayc -c -O3 -inlining-replay entries cart.ml
 contains stderr "matches no site"

@@ -1,6 +1,6 @@
 # A failure leaves no half-written artifact, no temporary file and no stale log.
 mkdir project
-cd project
+cd project || exit
 seq 2000 | sed 's/.*/let f& x = x + &/' >big.ml
 echo 'let () = print_int (Big.f7 1)' >main.ml
 files() { find . -type f ! -name stdout ! -name stderr -printf '%f\n' | sort | xargs; }

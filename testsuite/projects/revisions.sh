@@ -1,6 +1,6 @@
 # A dune project is compared and bisected across two commits.
 cp -r "$HERE/data/calculator" project
-cd project
+cd project || exit
 commit() { git add -A && git -c user.name=Tester -c user.email=tester@example.org commit -qm "$1"; }
 git init -q .
 commit 'Add the calculator'

@@ -1,7 +1,7 @@
 # Each folder of data/ holds two versions of a program, and in truth.json the cause of their
 # difference: the exact `causes`, some of the `flips`, and optionally `added` callees and `pr_flags`.
 build() (
-    cp -r "$scenario/$1" . && cd "$1"
+    cp -r "$scenario/$1" . && cd "$1" || exit
     # shellcheck disable=SC2046
     inlayc -O3 -inlining-report "${@:2}" -c $(inlayc -depend -sort ./*.ml)
 )
