@@ -61,7 +61,8 @@ for unit in "${units[@]}"; do rm "${unit%.cmx}.o"; done
 
 # A project may list these and use nothing of them. If it does use one, inlayc says what to do,
 # which is more than a build tool says of a missing file.
-for name in unix str dynlink; do
+mkdir -p "$library"/{threads,compiler-libs}
+for name in unix str dynlink threads/threads compiler-libs/ocaml{common,bytecomp,optcomp,toplevel}; do
     "$inlayc" -a -o "$library/$name.cmxa"
     touch "$library/$name.cma"
 done

@@ -116,10 +116,12 @@ static const char ignored_switches[] =
     " -no-insn-sched -no-keep-docs -no-keep-locs -no-principal -no-rectypes -no-strict-formats"
     " -no-strict-sequence -no-unbox-free-vars-of-closures -no-unbox-specialised-args"
     " -no-unboxed-types -nodynlink -one-line -principal -remove-unused-arguments -safe-string"
-    " -short-paths -slash -strict-formats -thread -unbox-closures ";
+    " -short-paths -slash -strict-formats -thread -unbox-closures -insn-sched -linscan"
+    " -no-float-const-prop -with-runtime ";
 static const char ignored_settings[] =
     " -color -dllib -dllpath -error-style -inline -inline-branch-factor"
-    " -inline-lifting-benefit -inline-max-unroll -inline-toplevel -rounds -unbox-closures-factor ";
+    " -inline-lifting-benefit -inline-max-unroll -inline-toplevel -match-context-rows -rounds"
+    " -unbox-closures-factor ";
 
 static bool lists(const char *list, const char *name)
 {

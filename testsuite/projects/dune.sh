@@ -36,3 +36,14 @@ sed -i 's/unix/yojson/' bin/dune
 exits 1 inlay exec -o first -- dune build ./bin/main.exe
 contains stderr yojson.cmi
 contains stderr 'workspace'
+
+echo 'let () = ignore (Thread.self ())' >bin/main.ml
+sed -i 's/yojson/threads.posix/' bin/dune
+exits 1 inlay exec -o first -- dune build ./bin/main.exe
+contains stderr 'precompiled'
+
+mkdir ppx
+echo '(library (name rewriter) (kind ppx_rewriter) (libraries compiler-libs.common))' >ppx/dune
+echo 'let () = Ast_mapper.register "rewriter" (fun _ -> Ast_mapper.default_mapper)' >ppx/rewriter.ml
+exits 1 inlay exec -o first -- dune build ppx/rewriter.cmxa
+contains stderr 'Expand the ppx'
