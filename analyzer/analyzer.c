@@ -53,5 +53,5 @@ Bytes analyzer_read(Analyzer *analyzer, Arena *arena, const char *path)
     Bytes contents;
     if (!file_read(arena, path, &contents))
         analyzer_fail(analyzer, "cannot read %s: %s", path, strerror(errno));
-    return contents;
+    return file_text(contents);
 }

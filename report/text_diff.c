@@ -3,6 +3,7 @@
 
 #include "analyzer/describe.h"
 #include "analyzer/diff/wording.h"
+#include "compiler/support/words.h"
 #include "report/entry_text.h"
 #include "report/table.h"
 
@@ -202,6 +203,22 @@ static void print_edits(Printer *p, const Diff *diff)
     print_rest(p, 3, diff->edits.count, CAUSES_SHOWN, "more definition");
 }
 
+/* People paste this into a shell, and the names in it come from a log that anyone may write. */
+static void print_next(Terminal *terminal, Arena *arena, const Diff *diff)
+{
+    const char *id = site_id(diff->causes.items[0]->groups.items[0]->leader->after);
+    Buffer command = { 0 };
+    buffer_add_text(&command,
+                    diff->after->path[0] == '-' || id[0] == '-' ? "inlay why -- " : "inlay why ");
+    buffer_add_word(&command, diff->after->path);
+    buffer_add_char(&command, ' ');
+    buffer_add_word(&command, id);
+    terminal_text(terminal, STYLE_FAINT, "Next: ");
+    terminal_verbatim(terminal, STYLE_FAINT, arena_string(arena, command.data, command.length));
+    terminal_newline(terminal);
+    buffer_free(&command);
+}
+
 void text_diff(Terminal *terminal, const Diff *diff, bool in_full)
 {
     Analyzer *analyzer = diff->after->analyzer;
@@ -218,14 +235,8 @@ void text_diff(Terminal *terminal, const Diff *diff, bool in_full)
     bool has_next = diff->flips.count > 0 && !diff->after->is_detached;
     if (has_next || p.was_abridged)
         terminal_newline(terminal);
-    if (has_next) {
-        terminal_text(terminal, STYLE_FAINT, "Next: ");
-        terminal_verbatim(
-            terminal, STYLE_FAINT,
-            arena_format(p.arena, "inlay why %s %s", diff->after->path,
-                         site_id(diff->causes.items[0]->groups.items[0]->leader->after)));
-        terminal_newline(terminal);
-    }
+    if (has_next)
+        print_next(terminal, p.arena, diff);
     if (p.was_abridged)
         terminal_line(terminal, STYLE_FAINT, 0, "--all lists what is left out.");
 }

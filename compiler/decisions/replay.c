@@ -64,6 +64,7 @@ void replay_load(Replay *replay, Compiler *compiler)
     if (!file_read(&compiler->arena, path, &rest))
         diag_fail(&compiler->diag, (Loc){ 0 }, "Cannot read the replay file %s: %s", path,
                   strerror(errno));
+    rest = file_text(rest);
     Loc loc = { .file = symbol_of(compiler->symbols, path) };
     for (Bytes line; log_next_line(&rest, &line);) {
         loc.end_line = ++loc.line;

@@ -143,10 +143,12 @@ static Bytes generate(Job *job, Unit *unit, LinkUnit *link)
     return exported;
 }
 
-/* Whenever this stops, a log or a .cmx that exists describes the object beside it. */
+/* Whenever this stops, a log or a .cmx that exists describes the object beside it. The lock
+ * keeps that true of rival compilations. */
 static void write_unit(Job *job, Bytes cmi, Bytes cmx)
 {
     const Command *command = job->command;
+    job_lock_folder(job, output_path(job, ".o"));
     job_remove(job, output_path(job, LOG_SUFFIX));
     job_remove(job, output_path(job, ".cmx"));
     if (cmi.length > 0)

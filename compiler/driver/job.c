@@ -3,7 +3,10 @@
 #include "compiler/support/words.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <string.h>
+#include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -86,6 +89,16 @@ void job_write_executable(Job *job, const char *path, Bytes contents)
 {
     if (!file_write_executable(path, contents.data, contents.length))
         note_output(job, path, false);
+}
+
+void job_lock_folder(Job *job, const char *path)
+{
+    Arena *arena = &job->compiler.arena;
+    int folder = open(dirname(arena_format(arena, "%s", path)), O_RDONLY | O_CLOEXEC);
+    if (folder < 0)
+        return; /* the first write says why */
+    vec_push(arena, &job->descriptors, folder);
+    flock(folder, LOCK_EX);
 }
 
 void job_remove(Job *job, const char *path)

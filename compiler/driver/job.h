@@ -28,6 +28,8 @@ void job_time(Job *job, const char *pass);
 
 void job_write(Job *job, const char *path, Bytes contents);
 void job_write_executable(Job *job, const char *path, Bytes contents);
+/* Until the job ends, others that ask for the folder of `path` wait. */
+void job_lock_folder(Job *job, const char *path);
 /* A file that is not there is no error. */
 void job_remove(Job *job, const char *path);
 

@@ -246,6 +246,7 @@ void step_archive(Job *job)
         vec_push(linker.arena, &objects, object);
     }
     archive_write(&job->object, objects);
+    job_lock_folder(job, command->output);
     job_remove(job, command->output);
     job_write(job, file_name_with_extension(linker.arena, command->output, ".a"),
               buffer_bytes(&job->object));

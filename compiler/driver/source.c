@@ -31,6 +31,7 @@ AstUnit *source_parse(Job *job, Input input)
         JOB_FAIL(job, "Cannot read %s: %s", input.path, strerror(errno));
     if (job->command->preprocessor != NULL)
         text = preprocess(job, input.path);
+    text = file_text(text);
     if (strncmp(text.data, syntax_tree_magic, strlen(syntax_tree_magic)) == 0)
         JOB_FAIL(job,
                  "%s is a binary syntax tree, as a ppx writes it. Inlay reads only source "

@@ -52,6 +52,13 @@ bool file_read(Arena *arena, const char *path, Bytes *contents)
            close_after(descriptor, file_read_descriptor(arena, descriptor, contents));
 }
 
+Bytes file_text(Bytes contents)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    size_t skipped = strncmp(contents.data, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+    return (Bytes){ contents.data + skipped, contents.length - skipped };
+}
+
 bool file_write_descriptor(int descriptor, const void *data, size_t length)
 {
     for (size_t written = 0; written < length;) {
@@ -71,6 +78,21 @@ static bool write_opened(const char *path, int flags, mode_t mode, Bytes content
                        file_write_descriptor(descriptor, contents.data, contents.length));
 }
 
+/* The file gets its name once it is whole, so that not even SIGKILL leaves a part of it. Network
+ * file systems have no unnamed files. */
+static bool create(const char *folder, const char *path, mode_t mode, Bytes contents)
+{
+    int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    if (descriptor < 0)
+        return write_opened(path, O_CREAT | O_TRUNC | O_NOFOLLOW, mode, contents);
+    char unnamed[32];
+    snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", descriptor);
+    unlink(path);
+    return close_after(descriptor,
+                       file_write_descriptor(descriptor, contents.data, contents.length) &&
+                           linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0);
+}
+
 static bool replace(const char *path, mode_t mode, Bytes contents)
 {
     /* A device or a pipe, such as /dev/stdout, is written to and never replaced. */
@@ -78,17 +100,17 @@ static bool replace(const char *path, mode_t mode, Bytes contents)
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return write_opened(path, 0, 0, contents);
 
-    char temporary[PATH_MAX + 32];
+    char folder[PATH_MAX], temporary[PATH_MAX + 32];
     const char *slash = strrchr(path, '/');
     int folder_length = slash == NULL ? 0 : (int)(slash + 1 - path);
-    snprintf(temporary, sizeof temporary, "%.*s.inlay%d.tmp", folder_length, path, (int)gettid());
+    snprintf(folder, sizeof folder, "%.*s.", folder_length, path);
+    snprintf(temporary, sizeof temporary, "%sinlay%d.tmp", folder, (int)gettid());
 
     /* A signal waits until the temporary file is gone. */
     sigset_t all, previous;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &previous);
-    bool succeeded = write_opened(temporary, O_CREAT | O_TRUNC | O_NOFOLLOW, mode, contents) &&
-                     rename(temporary, path) == 0;
+    bool succeeded = create(folder, temporary, mode, contents) && rename(temporary, path) == 0;
     int cause = errno;
     if (!succeeded)
         unlink(temporary);

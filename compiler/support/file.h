@@ -11,6 +11,9 @@ typedef struct {
 /* The contents are followed by a NUL that `length` does not count. */
 bool file_read(Arena *arena, const char *path, Bytes *contents);
 
+/* Those contents without the byte order mark that some editors put first. */
+Bytes file_text(Bytes contents);
+
 /* Readers see the old file or the whole new one, and a failure leaves nothing behind. */
 bool file_write(const char *path, const void *data, size_t length);
 

@@ -36,11 +36,12 @@ refuses "base/item.inlay.jsonl" inlay check base spoiled
 mkdir empty
 refuses "empty holds no logs" inlay check base empty
 
-mkdir -p crlf shards/{a,b}
+mkdir -p crlf marked shards/{a,b}
 for log in base/*.jsonl; do sed 's/$/\r/' "$log" >"crlf/${log##*/}"; done
+for log in base/*.jsonl; do sed '1s/^/\xef\xbb\xbf/' "$log" >"marked/${log##*/}"; done
 cp base/{config,money,item}.inlay.jsonl shards/a
 cp base/{item,cart,main}.inlay.jsonl shards/b
-for build in crlf shards; do
+for build in crlf marked shards; do
     prints "$(inlay show --json base)" inlay show --json $build
     prints 0 jq .changed_units <(inlay diff --json base $build)
 done

@@ -35,3 +35,7 @@ done
 for racer in "${racers[@]}"; do wait "$racer"; done
 inlayc big.cmx main.cmx -o main
 prints 8 ./main
+
+# A compilation waits while a rival writes its artifacts, so a log is that of its object.
+exits 124 flock . timeout 1 inlayc -c -inlining-report main.ml
+[[ ! -e main.inlay.jsonl ]]

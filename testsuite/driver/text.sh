@@ -20,6 +20,17 @@ printf 'let s = "\033[2J" + 1\n' >escape.ml
 refuses '"\x1b[2J"' inlayc -c escape.ml
 lacks stderr $'\033'
 
-printf 'let s = "a\\\r\n   b"\r\n(* \303\251 \351 *)\r\nlet () = print_string s; print_int __LINE__\r\n' >crlf.ml
+printf '\357\273\277let s = "a\\\r\n   b"\r\n(* \303\251 \351 *)\r\nlet () = print_string s; print_int __LINE__\r\n' >crlf.ml
 inlayc crlf.ml -o crlf
 prints ab4 ./crlf
+
+# The command that a diff suggests can be pasted into a shell.
+name='-a $(touch pasted).ml'
+for inline in always never; do
+    mkdir "$inline build"
+    echo "let[@inline $inline] f x = x + 1 let g x = f x * 2" >"$inline build/$name"
+    (cd "$inline build" && inlayc -c -w -a -inlining-report -- "$name")
+done
+exits 0 bash -c "$(inlay diff 'always build' 'never build' | sed -n 's/^Next: //p')"
+contains stdout 'inline never'
+[[ ! -e pasted ]]
