@@ -227,6 +227,11 @@ Figure entry_count(const Entry *entry)
     return entry->flip ? entry->flip->count : entry->site->count;
 }
 
+bool entry_is_miss(const Entry *entry)
+{
+    return outcome_is_miss(entry->site->final->outcome) && !entry->site->final->eliminated;
+}
+
 bool entry_is_original(const Entry *entry)
 {
     return entry->site->via == NULL && !stands_in(entry);

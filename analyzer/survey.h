@@ -67,6 +67,8 @@ const Symbol *entry_function(const Entry *entry);
 const char *entry_id(const Entry *entry);
 /* Executions, with a profile. */
 Figure entry_count(const Entry *entry);
+/* True if it is still a call, a recursion or a heap allocation in the final code. */
+bool entry_is_miss(const Entry *entry);
 /* True unless inlining copied it here unchanged from another function. */
 bool entry_is_original(const Entry *entry);
 

@@ -97,6 +97,14 @@ const char *entry_subject(Arena *arena, const Entry *entry)
     return function ? function->text : "(indirect call)";
 }
 
+const char *entry_outcome(const Entry *entry)
+{
+    const Decision *final = entry->site->final;
+    if (entry_is_miss(entry) || !outcome_is_miss(final->outcome))
+        return describe_outcome(final->outcome);
+    return decision_is(final, REASON_LOOP_JUMP) ? "a jump" : "eliminated";
+}
+
 const char *entry_chain(Arena *arena, const Entry *entry)
 {
     return describe_chain(arena, entry->flip ? entry->flip->site : entry->site);

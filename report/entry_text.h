@@ -20,6 +20,9 @@ const char *group_sentence(Arena *arena, const FlipGroup *group);
 
 /* What the site is about, in a word or two: "Vec.dot", "(indirect call)", "float". */
 const char *entry_subject(Arena *arena, const Entry *entry);
+/* What became of it: "inlined", "on the heap"; "a jump" or "eliminated" for a miss that left no
+ * code. */
+const char *entry_outcome(const Entry *entry);
 /* The functions that inlining brought it through, or "". */
 const char *entry_chain(Arena *arena, const Entry *entry);
 /* The expression, abridged, which tells apart the sites of one line; or "". */

@@ -68,7 +68,8 @@ static const char *size_text(const CallGraph *graph, const CallNode *node)
         size = arena_format(arena, "%s → %s", describe_figure(arena, before), size);
     if (or_zero(function->bytes) == 0)
         return arena_format(arena, "size %s", size);
-    return arena_format(arena, "size %s, %s", size, describe_count(arena, function->bytes, "byte"));
+    return arena_format(arena, "size %s · %s", size,
+                        describe_count(arena, function->bytes, "byte"));
 }
 
 /* A long name does without its unit, which the cluster shows. */
@@ -98,7 +99,7 @@ const char *graph_node_label(const CallGraph *graph, const CallNode *node)
     return analyzer_keep(graph->survey->build->analyzer, &label);
 }
 
-/* "size 612 > 500" where a number decided; else the reason for a refusal. */
+/* "size 612 > 500" where a number decided; else the reason. */
 static const char *score_text(Arena *arena, const Decision *decision)
 {
     Figure margin = decision_margin(decision);
@@ -112,9 +113,7 @@ static const char *score_text(Arena *arena, const Decision *decision)
                             describe_figure(arena, decision->threshold));
     if (decision->outcome == OUTCOME_LOOPIFIED)
         return "loop";
-    return outcome_is_miss(decision->outcome)
-               ? text_abridge(arena, decision->reason->text, LONGEST_NAME)
-               : "";
+    return text_abridge(arena, decision->reason->text, LONGEST_NAME);
 }
 
 const char *graph_edge_label(const CallGraph *graph, const CallEdge *edge)

@@ -5,13 +5,14 @@
 #include "analyzer/versions.h"
 #include "report/abridge.h"
 #include "report/entry_text.h"
+#include "report/likeness.h"
 #include "report/markdown_text.h"
 #include "report/markup.h"
 
 #include <string.h>
 
 enum { CAUSES_LISTED = 40, CAUSES_TOLD = 15, GROUPS_SHOWN = 4, STEPS_SHOWN = 8, ROWS_SHOWN = 20 };
-enum { EDIT_LINES_SHOWN = 30, LONGEST_SOURCE_LINE = 200, LONGEST_NAME = 80 };
+enum { EDIT_LINES_SHOWN = 30, LONGEST_SOURCE_LINE = 200, LONGEST_NAME = 80, LONGEST_CHAIN = 50 };
 /* Kept free for the notes that count what is left out. */
 enum { RESERVE = 1000 };
 
@@ -83,35 +84,46 @@ static void add_overview(Writer *w, const Diff *diff)
     add_rest(w, shown, diff->causes.count, "more cause");
 }
 
-static void add_entry_row(Writer *w, const Entry *entry)
+static const char *caller_cell(Writer *w, const Entry *entry)
+{
+    const char *caller = name_cell(w, entry->caller->name->text);
+    const char *chain = text_abridge(w->arena, entry_chain(w->arena, entry), LONGEST_CHAIN);
+    return *chain != '\0' ? arena_format(w->arena, "%s via %s", caller, code_cell(w, chain))
+                          : caller;
+}
+
+static void add_row(Writer *w, const Likeness *row, const char *reason)
 {
     Arena *arena = w->arena;
-    const char *outcome = describe_outcome(entry->site->final->outcome);
+    const Entry *entry = row->first;
+    buffer_format(w->out, "| %s", code_cell(w, describe_loc(arena, entry->place)));
+    if (row->count > 1)
+        buffer_format(w->out, " and %s more", describe_figure(arena, row->count - 1));
+    buffer_format(w->out, " | %s | %s | ", caller_cell(w, entry),
+                  name_cell(w, entry_subject(arena, entry)));
     if (entry->flip != NULL)
-        outcome = arena_format(arena, "%s → %s",
-                               describe_outcome(entry->flip->before->final->outcome), outcome);
-    buffer_format(
-        w->out, "| %s | %s | %s | %s | %s |", code_cell(w, describe_loc(arena, entry->place)),
-        name_cell(w, entry->caller->name->text), name_cell(w, entry_subject(arena, entry)), outcome,
-        prose_cell(w, entry_reason(arena, entry)));
+        buffer_format(w->out, "%s → ", describe_outcome(entry->flip->before->final->outcome));
+    buffer_format(w->out, "%s | %s |", entry_outcome(entry), prose_cell(w, reason));
     if (w->survey->build->has_profile)
-        buffer_format(w->out, " %s |", describe_figure(arena, entry_count(entry)));
+        buffer_format(w->out, " %s |", describe_figure(arena, row->executions));
     buffer_add_char(w->out, '\n');
 }
 
-static void add_entry_table(Writer *w, const Entries *entries)
+static void add_table(Writer *w, Likenesses rows)
 {
     bool has_profile = w->survey->build->has_profile;
     buffer_format(w->out, "| Place | In | Site | Outcome | Why |%s\n|---|---|---|---|---|%s\n",
                   has_profile ? " Executions |" : "", has_profile ? "--:|" : "");
     uint32_t shown = 0;
-    for (; shown < entries->count && shown < ROWS_SHOWN; shown++) {
+    for (const char *above = ""; shown < rows.count && shown < ROWS_SHOWN; shown++) {
         size_t start = w->out->length;
-        add_entry_row(w, entries->items[shown]);
+        const char *reason = entry_reason(w->arena, rows.items[shown]->first);
+        add_row(w, rows.items[shown], strcmp(reason, above) == 0 ? "the same" : reason);
         if (!keep_if_it_fits(w, start))
             break;
+        above = reason;
     }
-    add_rest(w, shown, entries->count, "more site");
+    add_rest(w, 0, likenesses_count_rest(&rows, shown), "more site");
 }
 
 static void add_group(Writer *w, const FlipGroup *group, bool tells_chain)
@@ -174,7 +186,7 @@ static void add_cause(Writer *w, const Cause *cause, uint32_t rank)
     Entries entries = survey_of_flips(w->survey, &cause->flips);
     buffer_format(w->out, "<details><summary>%s</summary>\n\n",
                   describe_count(arena, entries.count, "flip"));
-    add_entry_table(w, &entries);
+    add_table(w, likenesses_of_each(arena, entries));
     buffer_add_text(w->out, "</details>\n\n");
 }
 
@@ -200,7 +212,7 @@ static void add_section(Writer *w, const char *heading, Entries entries)
     if (entries.count == 0)
         return;
     buffer_format(w->out, "### %s\n\n", heading);
-    add_entry_table(w, &entries);
+    add_table(w, likenesses_of(w->arena, entries));
 }
 
 static void add_edits(Writer *w, const Diff *diff)

@@ -88,12 +88,19 @@ static void add_word(Buffer *out, Bytes word)
     buffer_add(out, word.data + end, word.length - end);
 }
 
+/* An attribute such as [@inline never] is one word. */
+static size_t word_length(const char *text)
+{
+    size_t attribute = strncmp(text, "[@", 2) == 0 && strchr(text, ']') ? strcspn(text, "]") : 0;
+    return attribute + strcspn(text + attribute, " ");
+}
+
 const char *markdown_prose(Arena *arena, const char *text)
 {
     Buffer out = { 0 };
     text = shown(arena, text, LONGEST_SENTENCE);
     for (text += strspn(text, " "); *text != '\0'; text += strspn(text, " ")) {
-        Bytes word = { text, strcspn(text, " ") };
+        Bytes word = { text, word_length(text) };
         if (out.length > 0)
             buffer_add_char(&out, ' ');
         add_word(&out, word);

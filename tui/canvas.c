@@ -195,6 +195,28 @@ void pen_reverse(const Pen *pen)
         cell_at(pen, column)->is_reversed = true;
 }
 
+/* The column after `text`, if that is spelt from `start` on; or else `start`. */
+static uint32_t end_of_match(const Pen *pen, uint32_t start, const char *text)
+{
+    uint32_t column = start;
+    for (; column < pen->end && (*text != '\0' || cell_at(pen, column)->length == 0); column++) {
+        const CanvasCell *cell = cell_at(pen, column);
+        if (strncasecmp(text, cell->text, cell->length) != 0)
+            return start;
+        text += cell->length;
+    }
+    return *text == '\0' ? column : start;
+}
+
+void pen_highlight(const Pen *pen, const char *text)
+{
+    for (uint32_t column = pen->start, end = column; column < pen->end; column++) {
+        if (column >= end)
+            end = end_of_match(pen, column, text);
+        cell_at(pen, column)->is_reversed ^= column < end;
+    }
+}
+
 Pen pen_field(Pen *pen, uint32_t width)
 {
     Pen field =

@@ -71,6 +71,8 @@ void pen_line(Pen *pen, const PageLine *line);
 void pen_space(Pen *pen, uint32_t columns);
 /* Reverses the video of all that it can reach, written or not. */
 void pen_reverse(const Pen *pen);
+/* Turns the video over wherever what it can reach spells `text`, ignoring case. */
+void pen_highlight(const Pen *pen, const char *text);
 
 /* Splits off the next `width` columns, and moves past them and a gap. */
 Pen pen_field(Pen *pen, uint32_t width);

@@ -64,7 +64,10 @@ static void draw_rows(App *app, Area area)
         Pen pen = pen_in(app, area, i);
         if (view->top + i == view->cursor)
             pen_reverse(&pen);
+        Pen whole = pen;
         view->ops->draw_row(view, view->top + i, &pen);
+        if (view->is_searched)
+            pen_highlight(&whole, app->search);
     }
 }
 

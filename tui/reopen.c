@@ -45,11 +45,9 @@ bool reopen_subject(const CallGraph *graph, Subject *subject)
     return !old.cause == !subject->cause && !old.function == !subject->function;
 }
 
-static bool is_about(const View *view, uint32_t row, const Subject *wanted)
+bool subjects_agree(Subject a, Subject b)
 {
-    Subject subject = view->ops->subject_at(view, row);
-    return subject.cause == wanted->cause && subject.entry == wanted->entry &&
-           subject.function == wanted->function;
+    return a.cause == b.cause && a.entry == b.entry && a.function == b.function;
 }
 
 void reopen_position(View *view, const View *old)
@@ -57,15 +55,17 @@ void reopen_position(View *view, const View *old)
     view->options = old->options;
     if (view->ops->refresh != NULL)
         view->ops->refresh(view);
+    if (view->ops->adopt != NULL)
+        view->ops->adopt(view, old);
     view->top = old->top;
     view->left = old->left;
     view_select(view, old->cursor);
     Subject wanted = view_subject(old);
     if (view->ops->subject_at == NULL || view->row_count == 0 ||
         !reopen_subject(view->graph, &wanted) || (wanted.is_line && wanted.entry == NULL) ||
-        is_about(view, view->cursor, &wanted))
+        subjects_agree(view_subject(view), wanted))
         return;
     for (uint32_t row = view->row_count; row-- > 0;)
-        if (is_about(view, row, &wanted))
+        if (subjects_agree(view->ops->subject_at(view, row), wanted))
             view_select(view, row);
 }

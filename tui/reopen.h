@@ -6,7 +6,9 @@
 
 /* Makes it point into `graph`. False if its cause or function is gone. */
 bool reopen_subject(const CallGraph *graph, Subject *subject);
-/* Gives `view` the options of `old`, and the selection if it still has that row. */
+/* Whether they are about the same cause, decision and function. */
+bool subjects_agree(Subject a, Subject b);
+/* Gives `view` the options and folds of `old`, and the selection if it still has that row. */
 void reopen_position(View *view, const View *old);
 
 #endif

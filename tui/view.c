@@ -106,6 +106,7 @@ bool view_move(View *view, Request request)
 
 bool view_search(View *view, const char *text, int direction)
 {
+    view->is_searched = true;
     int64_t count = view->row_count;
     for (int64_t step = 1; step <= count; step++) {
         uint32_t row = (uint32_t)((view->cursor + count + direction * step) % count);

@@ -37,6 +37,8 @@ typedef struct ViewOps {
     const char *(*open)(View *view);
     /* The options or the width have changed. */
     void (*refresh)(View *view);
+    /* Takes over what the user arranged in the same view of an earlier model. */
+    void (*adopt)(View *view, const View *old);
     bool (*handle)(View *view, Request request);
     void (*draw_heading)(const View *view, Pen *pen);
     void (*draw_row)(const View *view, uint32_t row, Pen *pen);
@@ -66,6 +68,7 @@ struct View {
     uint32_t row_count, cursor, top, left;
     uint32_t width, height; /* of its rows on the screen */
     uint32_t pane_top;
+    bool is_searched; /* so its matches are highlighted */
 };
 
 /* Not yet opened. */

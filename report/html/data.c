@@ -78,10 +78,10 @@ static json_t *site_texts(Writer *w, Arena *arena, const Entry *entry)
                             entry->caller->name->text,
                             entry_subject(arena, entry),
                             entry_chain(arena, entry),
-                            describe_outcome(final->outcome),
+                            entry_outcome(entry),
                             final->reason->text,
                             final->pass->text,
-                            outcome_is_miss(final->outcome) ? "missed" : "taken",
+                            entry_is_miss(entry) ? "missed" : "taken",
                             flip ? effect_key(flip->effect) : "",
                             flip ? describe_outcome(flip->before->final->outcome) : "",
                             flip ? flip->cause->name->text : "" };

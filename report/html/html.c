@@ -7,20 +7,17 @@
 
 #include <string.h>
 
-/* The assembler copies in a file of assets/ as a string. */
-#define EMBED(name, file) \
-    __asm__(".pushsection .rodata\n" #name ":\n" \
-            ".incbin \"report/html/assets/" file "\"\n" \
-            ".byte 0\n.popsection"); \
+/* The assembler copies in files of assets/, joined into one string. */
+#define ASSET(file) ".incbin \"report/html/assets/" file "\"\n"
+#define EMBED(name, assets) \
+    __asm__(".pushsection .rodata\n" #name ":\n" assets ".byte 0\n.popsection"); \
     extern const char name[]
 
-EMBED(html_page, "page.html");
-EMBED(html_style, "report.css");
-EMBED(html_data_script, "data.js");
-EMBED(html_sites_script, "sites.js");
-EMBED(html_source_script, "source.js");
-EMBED(html_plot_script, "plot.js");
-EMBED(html_router_script, "router.js");
+EMBED(html_page, ASSET("page.html"));
+EMBED(html_style, ASSET("frame.css") ASSET("summary.css") ASSET("sites.css") ASSET("code.css")
+                      ASSET("pictures.css"));
+EMBED(html_scripts,
+      ASSET("data.js") ASSET("sites.js") ASSET("source.js") ASSET("plot.js") ASSET("router.js"));
 
 static void add_title(Buffer *out, Survey *survey)
 {
@@ -36,8 +33,7 @@ static void add_style(Buffer *out, Survey *survey)
 static void add_scripts(Buffer *out, Survey *survey)
 {
     (void)survey;
-    buffer_format(out, "%s%s%s%s%s", html_data_script, html_sites_script, html_source_script,
-                  html_plot_script, html_router_script);
+    buffer_add_text(out, html_scripts);
 }
 
 static void add_graph(Buffer *out, Survey *survey)

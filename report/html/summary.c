@@ -5,6 +5,7 @@
 #include "analyzer/diff/wording.h"
 #include "report/abridge.h"
 #include "report/entry_text.h"
+#include "report/likeness.h"
 #include "report/markup.h"
 
 enum { CAUSES_SHOWN = 200, GROUPS_SHOWN = 30, ROWS_OPEN = 8, ROWS_SHOWN = 25, LONGEST_NAME = 80 };
@@ -22,8 +23,8 @@ static void add_rest(Buffer *out, Arena *arena, uint32_t count, uint32_t shown, 
         markup_format(out, "<p class=note>and %s</p>", describe_count(arena, count - shown, noun));
 }
 
-/* Flips need only their place, since their group has said the rest. */
-static void add_entry_row(Buffer *out, Arena *arena, const Entry *entry)
+/* Starts a row with the entry's place and caller, and leaves the caller's cell open. */
+static void start_row(Buffer *out, Arena *arena, const Entry *entry)
 {
     const char *chain = entry_chain(arena, entry);
     buffer_add_text(out, "<tr><td>");
@@ -31,27 +32,44 @@ static void add_entry_row(Buffer *out, Arena *arena, const Entry *entry)
     markup_format(out, "<td><code>%s</code> <small>%s%s</small>",
                   name_abridge(arena, entry->caller->name->text, LONGEST_NAME),
                   *chain != '\0' ? "via " : "", chain);
-    if (entry->flip == NULL)
-        markup_format(out, "<td><code>%s</code> is %s: %s",
-                      name_abridge(arena, entry_subject(arena, entry), LONGEST_NAME),
-                      describe_outcome(entry->site->final->outcome), entry_reason(arena, entry));
-    else
-        markup_format(out, "<td><code class=note>%s</code>", entry_excerpt(arena, entry));
+}
+
+static void end_row(Buffer *out, Arena *arena, const Entry *entry, Figure executions)
+{
     markup_format(out, "<td class=number>%s<td class=links><a href='#site/%p'>why</a>",
-                  is_known(entry_count(entry)) ? describe_count(arena, entry_count(entry), "time")
-                                               : "",
+                  is_known(executions) ? describe_count(arena, executions, "time") : "",
                   entry_id(entry));
     if (function_stages(entry->caller)->count > 0)
         markup_format(out, " <a href='#ir/%p'>IR</a>", entry->caller->name->text);
 }
 
-static void add_entries(Buffer *out, Arena *arena, Entries entries)
+/* Flips need only their place, since their group has said the rest. */
+static void add_flips(Buffer *out, Arena *arena, Entries flips)
 {
     buffer_add_text(out, "<table class=places>");
-    for (uint32_t i = 0; i < entries.count && i < ROWS_SHOWN; i++)
-        add_entry_row(out, arena, entries.items[i]);
+    for (uint32_t i = 0; i < flips.count && i < ROWS_SHOWN; i++) {
+        const Entry *entry = flips.items[i];
+        start_row(out, arena, entry);
+        markup_format(out, " <code class=excerpt>%s</code>", entry_excerpt(arena, entry));
+        end_row(out, arena, entry, entry_count(entry));
+    }
     buffer_add_text(out, "</table>");
-    add_rest(out, arena, entries.count, ROWS_SHOWN, "more site");
+    add_rest(out, arena, flips.count, ROWS_SHOWN, "more site");
+}
+
+static void add_likeness(Buffer *out, Arena *arena, const Likeness *likeness)
+{
+    const Entry *entry = likeness->first;
+    const Symbol *function = entry_function(entry);
+    start_row(out, arena, entry);
+    markup_format(out, "<td><code>%s</code> is %s: %s",
+                  name_abridge(arena, entry_subject(arena, entry), LONGEST_NAME),
+                  entry_outcome(entry), entry_reason(arena, entry));
+    if (likeness->count > 1)
+        markup_format(out, ", <a href='#function/%p'>and %s more alike</a>",
+                      (function ? function : entry->caller->name)->text,
+                      describe_figure(arena, likeness->count - 1));
+    end_row(out, arena, entry, likeness->executions);
 }
 
 static void add_group(Buffer *out, Survey *survey, const FlipGroup *group, bool is_first)
@@ -69,7 +87,7 @@ static void add_group(Buffer *out, Survey *survey, const FlipGroup *group, bool 
         }
         buffer_add_text(out, "</ol>");
     }
-    add_entries(out, survey->arena, survey_of_flips(survey, &group->flips));
+    add_flips(out, survey->arena, survey_of_flips(survey, &group->flips));
     buffer_add_text(out, "</details>");
 }
 
@@ -113,8 +131,12 @@ static void add_section(Buffer *out, Arena *arena, const char *heading, Entries 
 {
     if (entries.count == 0)
         return;
-    markup_format(out, "<h2>%s</h2>", heading);
-    add_entries(out, arena, entries);
+    Likenesses likenesses = likenesses_of(arena, entries);
+    markup_format(out, "<h2>%s</h2><table class=places>", heading);
+    for (uint32_t i = 0; i < likenesses.count && i < ROWS_SHOWN; i++)
+        add_likeness(out, arena, likenesses.items[i]);
+    buffer_add_text(out, "</table>");
+    add_rest(out, arena, likenesses_count_rest(&likenesses, ROWS_SHOWN), 0, "more site");
 }
 
 static void add_edits(Buffer *out, Arena *arena, const Diff *diff)

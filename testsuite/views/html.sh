@@ -70,6 +70,17 @@ for fragment in site/nothing source/nothing/9 ir/nothing constructor % sites/a/b
 done
 visit change.html#source/grid.ml/11
 holds 'document.querySelector(".selected").innerText.includes("try sum_row")'
+press j
+holds 'location.hash.startsWith("#source/grid.ml/11/")'
+
+# On a telephone nothing scrolls sideways but the pictures, and no name is squeezed into a column.
+call Emulation.setDeviceMetricsOverride '{"width":380,"height":800,"deviceScaleFactor":1,"mobile":false}'
+for key in 2 3 6 1; do
+    press $key
+    holds '(view => view.scrollWidth <= view.clientWidth)(document.querySelector("section:not([hidden])"))'
+done
+holds '[...document.querySelectorAll(".places tr")].every(row => row.offsetHeight < 100)'
+call Emulation.clearDeviceMetricsOverride
 
 # What a format lacks is absent, not zero.
 visit gcc.html#sites

@@ -63,4 +63,16 @@ size=$(wc -c <many.md)
 ((size > 40000 && size <= 65000))
 contains many.md "1,500 regressions from 60 causes"
 contains many.md "are left out"
+contains many.md 'the definition has `[@inline never]`'
 [[ $(grep -c '<details>' many.md) == $(grep -c '</details>' many.md) ]]
+
+# Refusals that are alike share a row.
+mkdir alike
+{
+    echo "let large x = $(printf 'print_int (x + %d); ' {1..200}) ()"
+    printf 'let use_%d x = large x\n' {1..30}
+} >alike/alike.ml
+(cd alike && inlayc -c -inlining-report alike.ml)
+inlay report alike -o alike.md -o alike.html
+prints 1 grep -c '`alike.ml:2` and 29 more | `Alike.use_1` | `Alike.large` | not inlined' alike.md
+contains alike.html "<a href='#function/Alike.large'>and 29 more alike</a>"

@@ -210,6 +210,7 @@ const ViewOps calls_view = {
                REQUEST_SOURCE, REQUEST_IR, REQUEST_SEARCH },
     .pane = PANE_FOOTER,
     .open = open_calls,
+    .adopt = outline_adopt,
     .handle = handle,
     .draw_row = draw_row,
     .describe = describe,

@@ -9,7 +9,7 @@
 #include "tui/views/marks.h"
 #include "tui/views/outline.h"
 
-enum { CAUSES_UNFOLDED = 5 };
+enum { CAUSES_UNFOLDED = 5, EDIT_INDENT = 10 };
 
 /* The item of a cause is its cost, and that of a section or an edit its text. */
 typedef enum { ROLE_CAUSE, ROLE_GROUP, ROLE_STEP, ROLE_SITE, ROLE_SECTION, ROLE_EDIT } Role;
@@ -198,7 +198,8 @@ static void describe_edit(Terminal *pane, const Cause *cause)
             Style style = sign == '-' ? STYLE_BAD : sign == '+' ? STYLE_GOOD : STYLE_PLAIN;
             terminal_format(pane, STYLE_FAINT, "%4u ", lines.items[j].line->number);
             terminal_format(pane, style, "%c", sign);
-            terminal_bytes(pane, style, lines.items[j].line->text);
+            Bytes text = lines.items[j].line->text;
+            terminal_wrap(pane, style, EDIT_INDENT, arena_string(&arena, text.data, text.length));
             terminal_newline(pane);
         }
     }
@@ -227,18 +228,44 @@ static void describe(const View *view, uint32_t row, Terminal *pane)
     }
 }
 
+static bool any_flip_matches(const View *view, const Flips *flips, const char *text)
+{
+    for (uint32_t i = 0; i < flips->count; i++)
+        if (entry_matches(survey_entry(view->survey, flips->items[i]->site), text))
+            return true;
+    return false;
+}
+
+/* A folded branch answers for what it hides. */
+static bool branch_matches(const View *view, const Branch *branch, const char *text)
+{
+    const Cause *cause = branch->subject.cause;
+    const FlipGroup *group = branch->role == ROLE_GROUP ? branch->item : NULL;
+    bool is_folded = !branch->is_unfolded;
+    switch ((Role)branch->role) {
+    case ROLE_CAUSE:
+        return text_contains(cause->name->text, text) ||
+               (is_folded && (text_contains(cause->summary, text) ||
+                              any_flip_matches(view, &cause->flips, text)));
+    case ROLE_GROUP:
+        return text_contains(group->headline, text) || text_contains(group->because, text) ||
+               (is_folded && any_flip_matches(view, &group->flips, text));
+    case ROLE_SITE:
+        return entry_matches(branch->subject.entry, text);
+    case ROLE_SECTION:
+    case ROLE_STEP:
+    case ROLE_EDIT:
+        for (uint32_t i = 0; is_folded && i < branch->children.count; i++)
+            if (branch_matches(view, branch->children.items[i], text))
+                return true;
+        return text_contains(branch->item, text);
+    }
+    UNREACHABLE();
+}
+
 static bool matches(const View *view, uint32_t row, const char *text)
 {
-    const Branch *branch = outline_row(view, row);
-    if (branch->role == ROLE_SITE)
-        return entry_matches(branch->subject.entry, text);
-    if (branch->role == ROLE_GROUP)
-        return text_contains(((const FlipGroup *)branch->item)->headline, text);
-    const Cause *cause = branch->subject.cause;
-    if (branch->role == ROLE_CAUSE)
-        return text_contains(cause->name->text, text) ||
-               (!branch->is_unfolded && text_contains(cause->summary, text));
-    return text_contains(branch->item, text);
+    return branch_matches(view, outline_row(view, row), text);
 }
 
 static bool is_mark(const View *view, uint32_t row)
@@ -254,6 +281,7 @@ const ViewOps causes_view = {
                REQUEST_FUNCTIONS, REQUEST_ALL_DECISIONS, REQUEST_SEARCH },
     .pane = PANE_STORY,
     .open = open_causes,
+    .adopt = outline_adopt,
     .handle = handle,
     .draw_heading = draw_heading,
     .draw_row = draw_row,

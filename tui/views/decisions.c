@@ -37,7 +37,7 @@ static bool is_shown(const Entry *entry, Shown shown)
         return true;
     case SHOWN_MISSED:
     case SHOWN_TAKEN:
-        return outcome_is_miss(entry->site->final->outcome) == (shown == SHOWN_MISSED);
+        return entry_is_miss(entry) == (shown == SHOWN_MISSED);
     case SHOWN_FLIPPED:
         return entry->flip != NULL;
     }
@@ -167,9 +167,9 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
                               !view->subject.cause && !view->subject.is_line;
     pen_space(&site, is_in_source_order ? fmin(entry->site->depth, DEEPEST_INDENT) : 0);
     draw_name(&site, STYLE_PLAIN, entry_subject(arena, entry));
-    pen_left(pen, OUTCOME_WIDTH, entry_style(entry), describe_outcome(final->outcome));
+    pen_left(pen, OUTCOME_WIDTH, entry_style(entry), entry_outcome(entry));
     pen_right(pen, widths.count, STYLE_PLAIN, describe_figure(arena, entry_count(entry)));
-    if (entry->site->kind != SITE_CALL)
+    if (entry->site->kind != SITE_CALL || decision_is(final, REASON_LOOP_JUMP))
         return;
     Balance balance = balance_of(final);
     pen_right(pen, COST_WIDTH, STYLE_PLAIN, describe_figure(arena, round(balance.cost)));

@@ -25,7 +25,7 @@ bool entry_matches(const Entry *entry, const char *text)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i] != NULL && bytes_contain((Bytes){ names[i]->text, names[i]->length }, text))
             return true;
-    return text_contains(describe_outcome(final->outcome), text) ||
+    return text_contains(entry_outcome(entry), text) ||
            text_contains(site_kind_key(entry->site->kind), text);
 }
 
@@ -74,8 +74,7 @@ void draw_verdict(Pen *pen, const Entry *entry)
     if (entry->flip != NULL)
         draw_effect(pen, entry->flip->effect);
     else
-        pen_sign(pen, entry_style(entry),
-                 outcome_is_miss(entry->site->final->outcome) ? SIGN_MISSED : SIGN_TAKEN);
+        pen_sign(pen, entry_style(entry), entry_is_miss(entry) ? SIGN_MISSED : SIGN_TAKEN);
 }
 
 void draw_outcome(Pen *pen, const Entry *entry)
@@ -86,7 +85,7 @@ void draw_outcome(Pen *pen, const Entry *entry)
         pen_sign(pen, style, SIGN_ARROW);
         pen_space(pen, 1);
     }
-    pen_text(pen, style, describe_outcome(entry->site->final->outcome));
+    pen_text(pen, style, entry_outcome(entry));
 }
 
 void draw_chain(Pen *pen, const Entry *entry)

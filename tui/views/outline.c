@@ -1,5 +1,7 @@
 #include "tui/views/outline.h"
 
+#include "tui/reopen.h"
+
 Branch *outline_add(Outline *outline, Branch *parent, Branch branch)
 {
     Arena *arena = &outline->view.arena;
@@ -44,6 +46,43 @@ Branch *outline_row(const View *view, uint32_t row)
 Subject outline_subject_at(const View *view, uint32_t row)
 {
     return outline_row(view, row)->subject;
+}
+
+/* The first child from `*next` on that is about what `old` was; `*next` then passes it. */
+static Branch *counterpart(const Outline *outline, const Branch *parent, const Branch *old,
+                           uint32_t *next)
+{
+    Subject wanted = old->subject;
+    if (!reopen_subject(outline->view.graph, &wanted))
+        return NULL;
+    for (uint32_t i = *next; i < parent->children.count; i++) {
+        Branch *child = parent->children.items[i];
+        if (child->role == old->role && subjects_agree(child->subject, wanted)) {
+            *next = i + 1;
+            return child;
+        }
+    }
+    return NULL;
+}
+
+static void adopt_folds(Outline *outline, const Branch *parent, const Branch *old_parent)
+{
+    for (uint32_t i = 0, next = 0; i < old_parent->children.count; i++) {
+        const Branch *old = old_parent->children.items[i];
+        Branch *branch = old->children.count > 0 ? counterpart(outline, parent, old, &next) : NULL;
+        if (branch == NULL)
+            continue;
+        outline_unfold(outline, branch);
+        branch->is_unfolded &= old->is_unfolded;
+        adopt_folds(outline, branch, old);
+    }
+}
+
+void outline_adopt(View *view, const View *old)
+{
+    Outline *outline = (Outline *)view;
+    adopt_folds(outline, &outline->root, &((const Outline *)old)->root);
+    outline_list(outline, NULL);
 }
 
 bool outline_handle(View *view, Request request)

@@ -29,6 +29,8 @@ void outline_list(Outline *outline, const Branch *selected);
 
 Branch *outline_row(const View *view, uint32_t row);
 Subject outline_subject_at(const View *view, uint32_t row);
+/* Folds and unfolds the branches that `old` has too, as they are there. */
+void outline_adopt(View *view, const View *old);
 /* Answers the requests that fold and unfold. */
 bool outline_handle(View *view, Request request);
 /* The branch's indentation, and its sign if it can unfold. */

@@ -104,8 +104,7 @@ static void draw_margin(Entries entries, Pen *pen)
     }
     const char *text = entry_subject(pen->arena, leader);
     if (pen_room(pen) >= ROOM_FOR_OUTCOME)
-        text = arena_format(pen->arena, "%s, %s", text,
-                            describe_outcome(leader->site->final->outcome));
+        text = arena_format(pen->arena, "%s, %s", text, entry_outcome(leader));
     draw_name(pen, entry_style(leader), text);
 }
 
@@ -126,8 +125,10 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
 static bool read_alike(const Entry *a, const Entry *b)
 {
     const Decision *first = a->site->final, *second = b->site->final;
-    return a->caller == b->caller && !a->flip == !b->flip && first->function == second->function &&
-           first->what == second->what && first->reason == second->reason;
+    bool names_caller = a->flip != NULL && a->site->kind == SITE_CALL;
+    return (a->caller == b->caller || !names_caller) && !a->flip == !b->flip &&
+           first->function == second->function && first->what == second->what &&
+           first->reason == second->reason;
 }
 
 static void describe(const View *view, uint32_t row, Terminal *pane)

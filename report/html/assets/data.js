@@ -105,7 +105,8 @@ function showOutcome(site) {
 
 /** @param {Site} site */
 function toneOf(site) {
-  return site.effect || (site.outcome === "static data" ? "routine" : site.verdict);
+  const isRoutine = ["static data", "a jump", "eliminated"].includes(site.outcome);
+  return site.effect || (isRoutine ? "routine" : site.verdict);
 }
 
 /**

@@ -13,10 +13,13 @@ const PLOT = {
 };
 const MOST_THRESHOLDS = 3,
   MOST_LABELS = 8,
+  LONGEST_NAME = 40,
   CURVE_STEPS = 80;
+const LETTER = { width: 7.5, height: 14 };
 
 /** @typedef {ReturnType<typeof axisOf>} Axis */
 /** @typedef {(cost: number, benefit: number, site: Site) => number[]} Locator */
+/** @typedef {{left: number, right: number, y: number}} Box */
 
 /** Logarithmic away from zero, on both sides of it. */
 function squash(/** @type {number} */ figure) {
@@ -67,12 +70,30 @@ function polyline(points, style = "grid") {
 }
 
 /**
+ * A mark's name, raised until it is clear of the others.
+ * @param {number} x
+ * @param {number} y
+ * @param {string} name
+ * @param {Box[]} names to which its own room is added
+ */
+function nameAbove(x, y, name, names) {
+  const width = name.length * LETTER.width;
+  const left = Math.max(0, Math.min(x - width / 2, PLOT.width - width));
+  const box = { left, right: left + width, y: y - LETTER.height };
+  const meets = (/** @type {Box} */ other) =>
+    other.left < box.right && box.left < other.right && Math.abs(other.y - box.y) < LETTER.height;
+  while (names.some(meets)) box.y -= LETTER.height / 2;
+  names.push(box);
+  return label(left + width / 2, box.y, name);
+}
+
+/**
  * Sites that coincide share a mark. A flip is a triangle, with a line from where it was.
  * @param {Site[]} alike
  * @param {Locator} locate
- * @param {boolean} isLabelled
+ * @param {Box[] | null} names the room that names have taken, if it is to have one too
  */
-function markOf([site, ...others], locate, isLabelled) {
+function markOf([site, ...others], locate, names) {
   const [x, y] = locate(site.cost, site.benefit, site);
   const [x1, y1] = locate(site.costBefore, site.benefitBefore, site);
   const r = 3.5 + Math.log10(1 + others.length) * 2,
@@ -89,9 +110,7 @@ function markOf([site, ...others], locate, isLabelled) {
     element("svg:title", {}, title),
     ...(site.effect && !isNaN(x1) ? [element("svg:line", { x1, y1, x2: x, y2: y })] : []),
     element("svg:path", { d: `M${x} ${y}${shape}` }),
-    ...(isLabelled
-      ? [label(x, y - 11, site.subject.slice(0, 40), x > PLOT.width / 2 ? "end" : "start")]
-      : []),
+    ...(names ? [nameAbove(x, y, site.subject.slice(0, LONGEST_NAME), names)] : []),
   );
 }
 
@@ -175,8 +194,10 @@ function marksOf(weighed, locate) {
   spots.sort(([a], [b]) => Number(!b.effect) - Number(!a.effect) || a.cost - b.cost);
   const flips = spots.map(([site]) => site).filter(site => site.effect);
   const named = [...groupBy(flips, site => site.subject).values()].map(([site]) => site);
+  /** @type {Box[]} */
+  const names = [];
   return spots.map(alike =>
-    markOf(alike, locate, named.length <= MOST_LABELS && named.includes(alike[0])),
+    markOf(alike, locate, named.length <= MOST_LABELS && named.includes(alike[0]) ? names : null),
   );
 }
 

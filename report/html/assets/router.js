@@ -103,16 +103,28 @@ function route() {
     byId(tab.hash.slice(1) + "-view").hidden = tab.hash !== "#" + view;
     tab.ariaCurrent = tab.hash === "#" + view ? "page" : null;
   }
+  /* A story that opens moves everything else. */
+  const staysPut = !byId("story").hidden;
   showStory(sitesById.get(id));
   document.querySelectorAll(".selected").forEach(old => old.classList.remove("selected"));
   const mark = elementsBy("site", currentView()).get(id);
   const selected = mark ? mark.closest("tr") || mark : target;
-  if (selected && name !== "cause") selected.classList.add("selected");
-  const block = name === "cause" ? "start" : mark === document.activeElement ? "nearest" : "center";
+  if (selected) selected.classList.add("selected");
+  if (!mark && target) currentView().focus({ preventScroll: true });
+  const isInSight = staysPut && mark === document.activeElement;
+  const block = name === "cause" ? "start" : isInSight ? "nearest" : "center";
   if (selected) (mark || selected).scrollIntoView({ block });
   /* With the focus inside it, the arrow keys scroll the view. */
   if (mark || !currentView().contains(document.activeElement))
     (mark || currentView()).focus({ preventScroll: true });
+}
+
+/** How many stops lie before the line or cause that the address names, or a plot's flips. */
+function stopsBeforeTarget(/** @type {Element[]} */ stops) {
+  const target = currentView().querySelector(".selected, #plot-area a:has(line)");
+  const precedes = (/** @type {Element} */ stop) =>
+    target && target.compareDocumentPosition(stop) === Node.DOCUMENT_POSITION_PRECEDING;
+  return stops.filter(precedes).length;
 }
 
 /** Moves the focus to the next or previous stop, and selects it if it is a site. */
@@ -124,7 +136,8 @@ function moveFocus(/** @type {number} */ direction) {
   ]
     .map(stop => /** @type {HTMLElement} */ (stop))
     .filter(stop => !stop.closest("[hidden], details:not([open]) > :not(summary)"));
-  const at = stops.findIndex(stop => stop === document.activeElement);
+  const focused = stops.findIndex(stop => stop === document.activeElement);
+  const at = focused >= 0 ? focused : stopsBeforeTarget(stops) - Number(direction > 0);
   if (at === stops.length - 2 && currentView().id === "sites-view") drawMoreRows();
   const next = stops[Math.max(0, Math.min(stops.length - 1, at + direction))];
   if (next) next.focus();

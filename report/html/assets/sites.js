@@ -64,11 +64,11 @@ function comparerOf(order) {
  */
 function cellOf(site, { field, isFigure }) {
   const text = String(site[field]);
-  if (isFigure) return element("td", { class: "number" }, showFigure(Number(site[field])));
+  if (isFigure) return element("td", { class: `${field} number` }, showFigure(Number(site[field])));
   if (field === "file")
     return element(
       "td",
-      {},
+      { class: field },
       element(
         "a",
         { class: "place", href: address("site", site.id), "data-site": site.id, "data-stop": "" },
@@ -76,9 +76,9 @@ function cellOf(site, { field, isFigure }) {
       ),
     );
   if (field === "outcome")
-    return element("td", { class: `verdict ${toneOf(site)}` }, showOutcome(site));
+    return element("td", { class: `${field} verdict ${toneOf(site)}` }, showOutcome(site));
   const chain = field === "subject" && site.chain ? ` via ${site.chain}` : "";
-  return element("td", { title: text + chain }, text, element("small", {}, chain));
+  return element("td", { class: field, title: text + chain }, text, element("small", {}, chain));
 }
 
 /** @param {Column} column */
@@ -92,7 +92,7 @@ function headingOf({ title, field, isFigure }) {
   });
   const sort =
     listing.order === field ? "ascending" : listing.order === "-" + field ? "descending" : "none";
-  return element("th", { class: isFigure ? "number" : "", "aria-sort": sort }, button);
+  return element("th", { class: isFigure ? `${field} number` : field, "aria-sort": sort }, button);
 }
 
 function drawMoreRows() {

@@ -57,8 +57,8 @@ function drawSource(file) {
           {},
           element("a", { href: address("source", file, line), tabindex: -1 }, `${line}`),
         ),
-        ...(lines ? [element("td", {}, lines[line - 1])] : []),
-        element("td", { style: lines ? "" : "width: auto" }, ...notesOf(byLine.get(line) || [])),
+        ...(lines ? [element("td", { class: "text" }, lines[line - 1])] : []),
+        element("td", { class: "notes" }, ...notesOf(byLine.get(line) || [])),
       ),
     ),
   );

@@ -203,6 +203,61 @@ Test(tui, a_reload_keeps_the_place)
     analyzer_release(&rebuilt);
 }
 
+Test(tui, a_reload_keeps_the_folds)
+{
+    Fixture f;
+    start(&f, "base", "pr", NULL);
+    char *before = strdup(press(&f, "]h[\n\njj"));
+    Analyzer rebuilt;
+    app_adopt(&f.app, load(&rebuilt, "base", "pr", NULL));
+    cr_expect_str_eq(press(&f, ""), before);
+    free(before);
+    finish(&f);
+    analyzer_release(&rebuilt);
+}
+
+/* What is in reverse video on the rows of the list, the cursor's aside. */
+static const char *highlighted(Fixture *f)
+{
+    const View *view = f->app.view;
+    f->screen.length = 0;
+    for (uint32_t row = 0; row < view->height; row++)
+        for (uint32_t column = 0; column < f->width && view->top + row != view->cursor; column++) {
+            const CanvasCell *cell = &f->app.canvas.cells[(row + 2) * f->width + column];
+            buffer_add(&f->screen, cell->text, cell->is_reversed ? cell->length : 0);
+        }
+    return buffer_text(&f->screen);
+}
+
+Test(tui, a_search_highlights_its_matches)
+{
+    Fixture f;
+    start(&f, NULL, "base", NULL);
+    press(&f, "");
+    cr_expect_str_empty(highlighted(&f));
+    press(&f, "/GRID.MA\ng");
+    cr_expect_str_eq(highlighted(&f), "Grid.ma");
+    finish(&f);
+}
+
+Test(tui, a_search_finds_a_flip_under_a_fold)
+{
+    Fixture f;
+    start(&f, "base", "pr", NULL);
+    press(&f, "/Main.blur\n\n/Main.blur\n");
+    cr_expect_str_eq(selected_function(&f), "Main.blur");
+    finish(&f);
+}
+
+Test(tui, the_jump_of_a_loop_is_no_miss)
+{
+    Fixture f;
+    start(&f, NULL, "base", NULL);
+    expect_shows(press(&f, "3floop_jump\n"), " a jump\n");
+    expect_shows(press(&f, "m"), "No decision matches");
+    finish(&f);
+}
+
 static const char *written(Fixture *f, uint32_t width, uint32_t skip, const char *text)
 {
     canvas_clear(&f->app.canvas, width + 2, 1);
