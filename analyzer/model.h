@@ -134,7 +134,6 @@ struct Function {
     Definition *home; /* whose `functions` list it, or NULL */
     bool is_imported; /* only a caller's description of it: no sites, lines, bytes or IR */
     bool is_wrapper;
-    bool is_splittable; /* were it not small, it would get a worker, which may be smaller */
     bool allocates_in_caller_region;
     uint64_t hash;
     Loc loc;

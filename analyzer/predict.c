@@ -115,12 +115,8 @@ static Move towards_refusal(Forecast *f, const Site *call)
          p->small_function_size <= f->logged.small_function_size) ||
         (decision_is(final, REASON_GROWTH_LIMIT) && final->measured > p->max_growth))
         return (Move){ 0 };
-    /* Past the limit for small functions it would be split, and its worker may be of any size. */
-    const Function *callee = site_function(call);
-    if (size.least < 1 || (callee != NULL && callee->is_splittable)) {
-        double depth = floor(final->depth / 2);
-        return (Move){ p->max_depth > depth ? &p->max_depth : NULL, depth };
-    }
+    if (size.least < 1)
+        return (Move){ &p->max_depth, 0 };
     if (size.least <= allowance(call) * p->small_function_size)
         return (Move){ &p->small_function_size, ceil(size.least / allowance(call)) - 1 };
     if (may_be_sole_caller(call) && size.least <= 2 * p->large_function_size)

@@ -127,7 +127,6 @@ static Function *read_function(Loader *l, bool is_imported)
     function->size = get_figure(l, "size");
     function->size_before = get_figure(l, "size_before");
     function->bytes = get_figure(l, "bytes");
-    function->is_splittable = get_flag(l, "splittable");
     function->allocates_in_caller_region = get_flag(l, "allocates_in_caller_region");
     for (const Value *item = value_first(lines_field(&l->lines, "lines")); item != NULL;) {
         uint32_t line = next_count(l, &item);
@@ -207,6 +206,10 @@ static void read_decision(Loader *l, SiteKind kind)
         return;
     Site *site = read_place(l, kind);
     const Symbol *pass = get_symbol(l, "pass");
+    /* Of two copies with one id, the one that knew its callee had something to decide. */
+    if (site->final != NULL && site->final->pass == pass && site->final->function == NULL &&
+        get_optional(l, "function") != NULL)
+        site->history.count--;
     if (is_repeat(site, pass))
         return;
     Decision *decision = site_add_decision(

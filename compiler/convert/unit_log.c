@@ -13,14 +13,15 @@ bool unit_log_is_needed(const Options *options)
     return options->inlining_report || options->inlining_profile || options->replay_file != NULL;
 }
 
-/* Stubs and copies that are not emitted count only if they left something in their callers. */
+/* Stubs and copies that are not emitted count only if they left something in other code. */
 static bool is_logged(const Code *code)
 {
     if (code->symbol != NULL)
         return true;
     if (code->role == ROLE_WRAPPER)
         return false;
-    return code->converted != NULL || (code->state == CODE_DONE && code->was_inlined);
+    return code->converted != NULL ||
+           (code->state == CODE_DONE && (code->was_inlined || code->was_inherited));
 }
 
 static LogFunction *describe(Unit *unit, const Code *code)
@@ -34,7 +35,6 @@ static LogFunction *describe(Unit *unit, const Code *code)
         .symbol = code->symbol,
         .size_before = code->size_before,
         .size = code->summary.size,
-        .is_splittable = code->is_splittable,
         .allocates_in_caller_region = code->summary.allocates_in_caller_region,
     };
     return function;

@@ -146,7 +146,7 @@ struct Code {
     /* For the log; not exported. */
     Decisions decisions;
     bool was_inlined;
-    bool is_splittable; /* for the log alone: it would get a worker if it stayed out of line */
+    bool was_inherited; /* a version began as its final body */
     uint32_t size_before;
     const Body *converted; /* the body after closure conversion */
     uint32_t bytes;        /* set by the back end, like `assembly` */

@@ -39,7 +39,6 @@ typedef struct {
     uint32_t size;                /* final: what callers hold against their limits */
     uint32_t bytes;
     bool allocates_in_caller_region;
-    bool is_splittable; /* were it not small, it would get a worker, which may be smaller */
     VEC(LogLine) lines; /* in any order; the writer adds up repeats */
     VEC(LogInlined) inlined;
     Decisions decisions; /* at most one per pass and origin, earlier passes first */

@@ -104,7 +104,8 @@ void replay_report(const Replay *replay, Compiler *compiler, const LogFunctions 
         for (uint32_t j = 0; j < decisions->count; j++) {
             const Decision *decision = decisions->items[j];
             const Decision *earlier = map_get(&finals, decision->origin->id);
-            if (earlier == NULL || earlier->pass <= decision->pass)
+            if (earlier == NULL || earlier->pass < decision->pass ||
+                (earlier->pass == decision->pass && earlier->function == NULL))
                 map_put(&compiler->arena, &finals, decision->origin->id, decision);
         }
     }

@@ -260,6 +260,8 @@ static void apply_defaults(Reader *reader)
         if (!reader->is_set[i])
             *parameter_field(command, &parameters[i]) =
                 parameters[i].defaults[command->options.level];
+    command->options.usual_small_size =
+        parameter_named("-inline-small-function-size")->defaults[command->options.level];
     if (command->c_compiler.count == 0)
         vec_push(reader->arena, &command->c_compiler, "cc");
     if (command->config_variable != NULL)

@@ -191,6 +191,7 @@ static const Body *inherit_body(Unit *unit, Code *code)
     simplify_code(unit, parent, true);
     if (parent->state != CODE_DONE || code->state != CODE_DEFERRED)
         return NULL;
+    parent->was_inherited = true;
     code->role = parent->role;
     code->attributes = parent->attributes;
     code->loop_site = parent->loop_site;

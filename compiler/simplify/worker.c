@@ -20,7 +20,7 @@ static bool stays_out_of_line(const Unit *unit, const Code *code)
     if (code->summary.is_recursive || attributes->inline_ == INLINE_NEVER)
         return true;
     return attributes->inline_ != INLINE_ALWAYS &&
-           code->summary.size > unit->compiler->options->policy.small_function_size;
+           code->summary.size > unit->compiler->options->usual_small_size;
 }
 
 /* Writes a call of the worker in place of `model`, a call of the wrapper. Returns the parts of
@@ -166,13 +166,8 @@ static Code *new_worker(Unit *unit, const Code *code)
 Code *worker_split(Unit *unit, Arena *arena, Code *code)
 {
     Splitter splitter = { .cursor = { .unit = unit, .arena = arena }, .wrapper = code };
-    if (!stays_out_of_line(unit, code)) {
-        code->is_splittable =
-            unit->compiler->options->inlining_report &&
-            convention_choose(unit, arena, code, code->body, &splitter.convention);
-        return NULL;
-    }
-    if (!convention_choose(unit, arena, code, code->body, &splitter.convention))
+    if (!stays_out_of_line(unit, code) ||
+        !convention_choose(unit, arena, code, code->body, &splitter.convention))
         return NULL;
     Code *worker = splitter.worker = new_worker(unit, code);
     if (splitter.convention.result.kind == FORM_WHOLE)

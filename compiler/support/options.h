@@ -36,6 +36,9 @@ typedef struct {
 typedef struct {
     Level level;
     Policy policy;
+    /* What the level alone calls small. Workers go by it, so that the limits of the policy act only
+     * through logged decisions, which a replay can force. */
+    double usual_small_size;
     bool no_loopify;
     bool inlining_report;
     bool inlining_profile;
