@@ -32,7 +32,8 @@ $(BUILD)/obj/%.o: %.c
 	$(CC) $(INCLUDES) $(CPPFLAGS) $(STRICT) $(CFLAGS) -MMD -MP -c $< -o $@
 
 C_FILES := $(sort $(shell find $(FOLDERS) -name '*.[ch]' 2>/dev/null))
-SHELL_FILES := .ci/run testsuite/demo/run testsuite/run $(sort $(shell find $(FOLDERS) -name '*.sh' 2>/dev/null))
+SHELL_FILES := .ci/run testsuite/bench/run testsuite/demo/run testsuite/run \
+               $(sort $(shell find $(FOLDERS) -name '*.sh' -o -name '*.bash' 2>/dev/null))
 
 format:
 	clang-format -i $(C_FILES)

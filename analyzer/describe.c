@@ -121,7 +121,8 @@ static const char *append(Arena *arena, const char *list, const char *item)
     return *list != '\0' ? arena_format(arena, "%s, %s", list, item) : item;
 }
 
-const char *describe_removed(Arena *arena, const Decision *decision)
+/* "2 calls, 1 allocation". Empty if nothing was removed. */
+static const char *describe_removed(Arena *arena, const Decision *decision)
 {
     static const char *const nouns[SAVING_COUNT] = {
         [SAVING_CALLS] = "call",

@@ -28,8 +28,6 @@ const char *describe_chain(Arena *arena, const Site *site);
 const char *describe_measure(const Decision *decision);
 /* The numbers that decided: "size 612 > limit 500". Empty if none did. */
 const char *describe_comparison(Arena *arena, const Decision *decision);
-/* "2 calls, 1 allocation". Empty if nothing was removed. */
-const char *describe_removed(Arena *arena, const Decision *decision);
 /* The rest of the evidence, a short line each. */
 Strings describe_evidence(Arena *arena, const Decision *decision);
 

@@ -7,20 +7,12 @@
 #include <ctype.h>
 #include <string.h>
 
-#define AS_ROW(id, key, text) { key, text },
-static const struct {
-    const char *key, *text;
-} rules[] = { GATE_RULES(AS_ROW) };
-#undef AS_ROW
-
 const char *rule_key(Rule rule)
 {
-    return rules[rule].key;
-}
-
-const char *rule_text(Rule rule)
-{
-    return rules[rule].text;
+#define AS_KEY(id, key) key,
+    static const char *const keys[] = { GATE_RULES(AS_KEY) };
+#undef AS_KEY
+    return keys[rule];
 }
 
 unsigned gate_parse_rules(Analyzer *analyzer, const Strings *keys)

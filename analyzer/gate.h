@@ -4,15 +4,15 @@
 #include "analyzer/diff.h"
 
 #define GATE_RULES(X) \
-    X(LOST_INLINE, "lost-inline", "a call is no longer inlined or specialised") \
-    X(LOST_LOOP, "lost-loop", "a recursive function is no longer a loop") \
-    X(NEW_ALLOC, "new-alloc", "a function has a new heap allocation") \
-    X(MAX_GROWTH, "max-growth", "the machine code grew by too much") \
-    X(REQUIRE_INLINED, "require-inlined", "a call to the function is not inlined") \
-    X(REQUIRE_LOOP, "require-loop", "the function is not a loop") \
-    X(REQUIRE_NO_ALLOC, "require-no-alloc", "the function allocates on the heap")
+    X(LOST_INLINE, "lost-inline") \
+    X(LOST_LOOP, "lost-loop") \
+    X(NEW_ALLOC, "new-alloc") \
+    X(MAX_GROWTH, "max-growth") \
+    X(REQUIRE_INLINED, "require-inlined") \
+    X(REQUIRE_LOOP, "require-loop") \
+    X(REQUIRE_NO_ALLOC, "require-no-alloc")
 
-#define AS_ENUM(id, key, text) RULE_##id,
+#define AS_ENUM(id, key) RULE_##id,
 typedef enum { GATE_RULES(AS_ENUM) RULE_COUNT } Rule;
 #undef AS_ENUM
 
@@ -41,7 +41,6 @@ typedef struct {
 } Gate;
 
 const char *rule_key(Rule rule);
-const char *rule_text(Rule rule);
 /* A set of 1 << Rule, from the values of --fail-on: by default lost inlinings and loops. */
 unsigned gate_parse_rules(Analyzer *analyzer, const Strings *keys);
 

@@ -12,7 +12,8 @@ json_t *json_of_figure(Figure figure)
                                                           : json_real(figure);
 }
 
-json_t *json_of_bytes(Bytes text)
+/* Bytes that are not UTF-8 become \xNN. NULL becomes null. */
+static json_t *json_of_bytes(Bytes text)
 {
     if (text.data == NULL)
         return json_null();
@@ -227,7 +228,7 @@ static json_t *json_of_step(Step step)
     return json_of_text(step.text);
 }
 
-json_t *json_of_flip(const Flip *flip)
+static json_t *json_of_flip(const Flip *flip)
 {
     const Site *site = flip->site;
     const Decision *before = flip->before->final, *after = flip->after->final;

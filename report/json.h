@@ -10,15 +10,12 @@
 #include <jansson.h>
 
 json_t *json_of_figure(Figure figure);
-/* Bytes that are not UTF-8 become \xNN. NULL becomes null. */
-json_t *json_of_bytes(Bytes text);
 json_t *json_of_text(const char *text);
 json_t *json_of_symbol(const Symbol *symbol);
 
 json_t *json_of_site(const Site *site);
 json_t *json_of_function(const Function *function);
 json_t *json_of_story(const Story *story, const Sites *others);
-json_t *json_of_flip(const Flip *flip);
 json_t *json_of_diff(const Diff *diff);
 json_t *json_of_culprits(const Culprits *culprits);
 /* The line of a replay file that gives `site` the outcome of `decision`. */

@@ -10,25 +10,20 @@ void table_add(Table *table, Style style, const char *text)
     vec_push(table->arena, &table->cells, (Cell){ style, text });
 }
 
-static uint32_t width_of(const char *text)
-{
-    return terminal_measure((Bytes){ text, strlen(text) });
-}
-
 static void measure_columns(const Table *table, uint32_t *widths)
 {
     for (uint32_t i = 0; i < table->cells.count; i++) {
         const char *text = table->cells.items[i].text;
         uint32_t *widest = &widths[i % table->column_count];
-        if (strcmp(text, "-") != 0 && width_of(text) > *widest)
-            *widest = width_of(text);
+        if (strcmp(text, "-") != 0 && terminal_measure_text(text) > *widest)
+            *widest = terminal_measure_text(text);
     }
     for (uint32_t i = 0; i < table->column_count; i++) {
         const char *title = table->columns[i].title;
         if (widths[i] > WIDEST_PADDED && !table->columns[i].is_whole)
             widths[i] = WIDEST_PADDED;
-        if (widths[i] > 0 && title != NULL && width_of(title) > widths[i])
-            widths[i] = width_of(title);
+        if (widths[i] > 0 && title != NULL && terminal_measure_text(title) > widths[i])
+            widths[i] = terminal_measure_text(title);
     }
 }
 
@@ -74,7 +69,7 @@ static void print_row(const Table *table, Terminal *terminal, const uint32_t *wi
     for (uint32_t i = 0; i < table->column_count; i++) {
         if (widths[i] == 0)
             continue;
-        uint32_t width = width_of(cells[i].text), end = start + widths[i];
+        uint32_t width = terminal_measure_text(cells[i].text), end = start + widths[i];
         if (width > 0 && terminal->column > 0)
             terminal_pad(terminal, terminal->column + GAP);
         if (width > 0)

@@ -61,6 +61,11 @@ uint32_t terminal_measure(Bytes text)
     return width;
 }
 
+uint32_t terminal_measure_text(const char *text)
+{
+    return terminal_measure((Bytes){ text, strlen(text) });
+}
+
 static void emit(Terminal *terminal, Style style, const char *text, size_t length)
 {
     if (length > 0 && terminal->record != NULL)

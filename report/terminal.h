@@ -62,5 +62,6 @@ typedef struct {
 Glyph terminal_glyph(const char *text, size_t available);
 /* The columns that `text` takes as it is shown. */
 uint32_t terminal_measure(Bytes text);
+uint32_t terminal_measure_text(const char *text);
 
 #endif

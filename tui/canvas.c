@@ -231,21 +231,16 @@ void pen_left(Pen *pen, uint32_t width, Style style, const char *text)
     pen_text(&field, style, text);
 }
 
-static uint32_t width_of(const char *text)
-{
-    return terminal_measure((Bytes){ text, strlen(text) });
-}
-
 void pen_right(Pen *pen, uint32_t width, Style style, const char *text)
 {
     Pen field = pen_field(pen, width);
-    pen_space(&field, width - least(width, width_of(text)));
+    pen_space(&field, width - least(width, terminal_measure_text(text)));
     pen_text(&field, style, text);
 }
 
 void pen_trailer(Pen *pen, Style style, const char *text)
 {
-    uint32_t width = least(width_of(text), pen_room(pen) / 2);
+    uint32_t width = least(terminal_measure_text(text), pen_room(pen) / 2);
     Pen trailer = canvas_pen(pen->canvas, pen->arena, pen->row, pen->end - width, width);
     pen_text(&trailer, style, text);
     pen->end -= width + (width > 0);

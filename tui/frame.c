@@ -187,8 +187,7 @@ static void draw_prompt(const App *app, Pen *pen)
              app->prompt == REQUEST_SEARCH   ? "Search: "
              : app->prompt == REQUEST_FILTER ? "List only: "
                                              : "Export to (.svg, .png, .pdf, .dot): ");
-    pen->skip =
-        less(terminal_measure((Bytes){ app->input, strlen(app->input) }) + 1, pen_room(pen));
+    pen->skip = less(terminal_measure_text(app->input) + 1, pen_room(pen));
     pen_text(pen, STYLE_PLAIN, app->input);
     Pen caret = pen_field(pen, 1);
     pen_reverse(&caret);

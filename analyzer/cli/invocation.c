@@ -1,3 +1,4 @@
+/* What every command needs from its arguments: the values of options, and the builds named. */
 #include "analyzer/cli/commands.h"
 
 #include "analyzer/build.h"

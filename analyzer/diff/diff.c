@@ -1,3 +1,4 @@
+/* A comparison from end to end: matching, flips, causes and totals. */
 #include "analyzer/diff.h"
 
 #include "analyzer/build.h"

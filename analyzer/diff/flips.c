@@ -78,15 +78,9 @@ static void compare_partners(Finder *f, Site *before, Site *after)
         vec_push(f->arena, &f->diff->near_flips, (NearFlip){ before, after });
 }
 
-static Site *decided_partner(const Finder *f, const Site *site)
-{
-    Site *partner = matching_site(f->matching, site);
-    return partner && partner->final ? partner : NULL;
-}
-
 static Site *counterpart(const Finder *f, const Site *site)
 {
-    Site *partner = decided_partner(f, site);
+    Site *partner = diff_site_partner(f->diff, site);
     return partner ? partner : map_get(&f->stand_ins, MAP_KEY(site));
 }
 
@@ -95,7 +89,7 @@ static Site *find_stand_in(const Finder *f, const Site *site, uint32_t links)
 {
     for (links = links < MAX_LINKS_TRIED ? links : MAX_LINKS_TRIED; links-- > 0;) {
         const Site *original = matching_original(f->matching, site, links);
-        Site *partner = original ? decided_partner(f, original) : NULL;
+        Site *partner = original ? diff_site_partner(f->diff, original) : NULL;
         if (partner != NULL)
             return partner;
     }
@@ -140,7 +134,7 @@ static bool compare_copy(Finder *f, Site *site)
         site_is_unsettled(site) || site_is_unsettled(stand_in))
         return true;
     Flip *flip = add_flip(f, site, stand_in);
-    const Site *original = decided_partner(f, stand_in);
+    const Site *original = diff_site_partner(f->diff, stand_in);
     bool is_echo =
         cut == NULL || (original != NULL && original->final->outcome == site->final->outcome);
     flip->parent = is_echo ? NULL : flip_above(f, cut);
@@ -165,7 +159,7 @@ static void compare_unpaired(Finder *f, const Unit *unit, Sites *lone)
 {
     for (uint32_t i = 0; i < unit->links.count; i++) {
         Site *site = unit->links.items[i];
-        if (site->is_retry || (site->final != NULL && decided_partner(f, site) != NULL))
+        if (site->is_retry || (site->final != NULL && diff_site_partner(f->diff, site) != NULL))
             continue;
         bool is_accounted_for = site->via != NULL && compare_copy(f, site);
         if (!is_accounted_for && site->final != NULL && !matching_site(f->matching, site) &&
@@ -181,7 +175,7 @@ void find_flips(Diff *diff)
     for (uint32_t i = 0; i < changed[AFTER].count; i++) {
         const Sites *sites = &changed[AFTER].items[i]->sites;
         for (uint32_t j = 0; j < sites->count; j++) {
-            Site *before = decided_partner(&f, sites->items[j]);
+            Site *before = diff_site_partner(diff, sites->items[j]);
             if (before != NULL)
                 compare_partners(&f, before, sites->items[j]);
         }
@@ -195,7 +189,7 @@ void find_flips(Diff *diff)
     for (uint32_t i = 0; i < f.echoes.count; i++) {
         Flip *echo = f.echoes.items[i];
         Flip *original = diff_flip_at(diff, echo->site == echo->after ? echo->before : echo->after);
-        if (original != NULL && decided_partner(&f, original->site) != NULL)
+        if (original != NULL && diff_site_partner(diff, original->site) != NULL)
             echo->parent = original;
     }
 }

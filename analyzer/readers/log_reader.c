@@ -1,3 +1,4 @@
+/* Inlay's own logs, as docs/log-format.md describes them. */
 #include "analyzer/readers/readers.h"
 
 #include "analyzer/readers/json_lines.h"

@@ -48,7 +48,7 @@ static bool is_among(Register reg, RegisterSet set)
 }
 
 /* A partner that has had a register is a parameter of a loop that the value feeds. */
-Register allocator_wish(const Allocator *allocator, ValueId value, RegisterSet available)
+static Register allocator_wish(const Allocator *allocator, ValueId value, RegisterSet available)
 {
     const LiveValue *live = live_find(allocator->live, value);
     ValueId partner = machine_value(allocator->function, value)->partner;

@@ -46,8 +46,6 @@ void allocator_restore(Allocator *allocator, const RegisterState *state);
 /* Its register, or else its slot. */
 Operand allocator_place(Allocator *allocator, ValueId value);
 Operand allocator_slot(Allocator *allocator, ValueId value);
-/* The one of `available` that the value is wanted in later, or NO_REGISTER. */
-Register allocator_wish(const Allocator *allocator, ValueId value, RegisterSet available);
 /* The best of a non-empty set of free registers. */
 Register allocator_choose(const Allocator *allocator, ValueId value, RegisterSet available);
 /* Of a non-empty set of used registers, the one whose value is needed last. */

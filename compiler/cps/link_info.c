@@ -30,7 +30,7 @@ void link_unit_put(WireWriter *writer, const LinkUnit *unit)
     link_dependencies_put(writer, &unit->implementations);
 }
 
-LinkUnit link_unit_get(WireReader *reader)
+static LinkUnit link_unit_get(WireReader *reader)
 {
     LinkUnit unit = { .name = wire_get_symbol(reader) };
     unit.link_all = wire_get_below(reader, 2);

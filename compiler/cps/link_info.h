@@ -30,7 +30,6 @@ Dependencies link_dependencies_get(WireReader *reader);
 
 /* All but the unit's own digest. */
 void link_unit_put(WireWriter *writer, const LinkUnit *unit);
-LinkUnit link_unit_get(WireReader *reader);
 
 LinkUnit link_unit_read(Compiler *compiler, const char *cmx_path);
 

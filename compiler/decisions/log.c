@@ -300,6 +300,22 @@ static void add_options(Buffer *out, const Options *options)
     buffer_add_char(out, '}');
 }
 
+/* Sums, so that reordering the source leaves a profile valid. */
+static uint64_t log_fingerprint(const LogUnit *unit)
+{
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < unit->definitions.count; i++) {
+        const Definition *definition = unit->definitions.items[i];
+        sum += hash_combine(definition->name->hash, definition->hash);
+    }
+    for (uint32_t i = 0; i < unit->functions.count; i++) {
+        const Decisions *decisions = &unit->functions.items[i]->decisions;
+        for (uint32_t j = 0; j < decisions->count; j++)
+            sum += hash_combine(decisions->items[j]->origin->id, decisions->items[j]->outcome);
+    }
+    return sum;
+}
+
 static void write_header(const Writer *w, uint32_t ir_line, Buffer *out)
 {
     const LogUnit *unit = w->unit;
@@ -356,22 +372,6 @@ void log_write(const LogUnit *unit, Buffer *out)
     buffer_free(out);
     *out = w.body;
     arena_release(&w.arena);
-}
-
-/* Sums, so that reordering the source leaves a profile valid. */
-uint64_t log_fingerprint(const LogUnit *unit)
-{
-    uint64_t sum = 0;
-    for (uint32_t i = 0; i < unit->definitions.count; i++) {
-        const Definition *definition = unit->definitions.items[i];
-        sum += hash_combine(definition->name->hash, definition->hash);
-    }
-    for (uint32_t i = 0; i < unit->functions.count; i++) {
-        const Decisions *decisions = &unit->functions.items[i]->decisions;
-        for (uint32_t j = 0; j < decisions->count; j++)
-            sum += hash_combine(decisions->items[j]->origin->id, decisions->items[j]->outcome);
-    }
-    return sum;
 }
 
 /* The id that `origin` has in the function that holds the `links`th call of its chain. */

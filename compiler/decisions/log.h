@@ -59,9 +59,6 @@ typedef struct {
 /* Appends the whole log. Absolute paths are written relative to the current folder. */
 void log_write(const LogUnit *unit, Buffer *out);
 
-/* Identifies the unit's source and outcomes, whether or not it is instrumented. */
-uint64_t log_fingerprint(const LogUnit *unit);
-
 /* Appends the line that the runtime copies into a profile ahead of the unit's counts.
  * Counter i counts the executions of `counters[i]`: a call, inlined or not, an allocation,
  * or an iteration of a recursive function. An origin may have several counters. Of `unit`,

@@ -71,7 +71,7 @@ void record_number(Buffer *out, const char *key, double value)
         buffer_format(out, "%.12g", value);
 }
 
-void record_bool(Buffer *out, const char *key, bool value)
+static void record_bool(Buffer *out, const char *key, bool value)
 {
     add_key(out, key);
     buffer_add_text(out, value ? "true" : "false");

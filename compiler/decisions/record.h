@@ -13,7 +13,6 @@ void record_end(Buffer *out);
 /* Each of these adds a field to the open object or, with no `key`, an item to the open array. */
 void record_int(Buffer *out, const char *key, int64_t value);
 void record_number(Buffer *out, const char *key, double value);
-void record_bool(Buffer *out, const char *key, bool value);
 void record_hash(Buffer *out, const char *key, uint64_t hash);
 void record_bytes(Buffer *out, const char *key, Bytes text);
 /* These add nothing when there is no value, or a false one. */

@@ -1,3 +1,4 @@
+/* From a source's path to its syntax tree, and to the names of its unit and artifacts. */
 #include "compiler/driver/steps.h"
 
 #include "compiler/support/file_name.h"

@@ -34,7 +34,4 @@ static inline ShapeKind shape_kind(const Shape *shape)
 /* The one shape of a kind that has no fields; NULL for SHAPE_ANY. */
 const Shape *shape_scalar(ShapeKind kind);
 
-/* `shape` if the two agree, else NULL. */
-const Shape *shape_join(const Shape *shape, const Shape *other);
-
 #endif

@@ -1,3 +1,4 @@
+/* A mutable block that is only read and written becomes a variable for each field. */
 #include "compiler/cps/rewrite.h"
 #include "compiler/simplify/edit.h"
 #include "compiler/simplify/transforms.h"

@@ -1,3 +1,4 @@
+/* The names and defaults of warnings, and the specifications of -w and -alert. */
 #include "compiler/support/diag.h"
 
 #include <ctype.h>

@@ -193,8 +193,9 @@ static Header check_header(const WireReader *reader, Bytes contents)
     return header;
 }
 
-WireReader wire_open_bytes(Compiler *compiler, Arena *arena, const char *path, WireKind kind,
-                           Bytes contents)
+/* The contents must outlive the reader. */
+static WireReader wire_open_bytes(Compiler *compiler, Arena *arena, const char *path, WireKind kind,
+                                  Bytes contents)
 {
     WireFile *file = ARENA_NEW(arena, WireFile);
     *file = (WireFile){ .compiler = compiler, .kind = kind };

@@ -11,7 +11,7 @@ AstPattern *pattern_new(Parser *parser, AstPatternKind kind, Loc start)
     return pattern;
 }
 
-AstPattern *pattern_variable(Parser *parser, AstName name)
+static AstPattern *pattern_variable(Parser *parser, AstName name)
 {
     AstPattern *pattern = ARENA_NEW(parser->arena, AstPattern);
     *pattern = (AstPattern){ AST_PATTERN_VARIABLE, name.loc, .variable = name };

@@ -166,7 +166,6 @@ void parse_mode(Parser *parser, AstMode *mode);
 /* parse_pattern.c */
 
 AstPattern *pattern_new(Parser *parser, AstPatternKind kind, Loc start);
-AstPattern *pattern_variable(Parser *parser, AstName name);
 AstPattern *pattern_constraint(Parser *parser, AstPattern *pattern, AstType *type);
 AstPattern *parse_pattern(Parser *parser);
 /* These also take `(local_ p)` and `(p @ local)` as their first simple pattern. */

@@ -138,7 +138,7 @@ Type *copier_map(void *copier, Type *type)
     return copier_copy(copier, type);
 }
 
-Types types_map(Typer *typer, Types types, TypeMapper *map, void *context)
+static Types types_map(Typer *typer, Types types, TypeMapper *map, void *context)
 {
     Types copies = types_new(typer, types.count);
     for (uint32_t i = 0; i < types.count; i++)
@@ -184,7 +184,7 @@ TypeDecl *decl_map(Typer *typer, const TypeDecl *decl, TypeMapper *map, void *co
     return copy;
 }
 
-ClassType class_type_map(Typer *typer, const ClassType *type, TypeMapper *map, void *context)
+static ClassType class_type_map(Typer *typer, const ClassType *type, TypeMapper *map, void *context)
 {
     ClassType copy = { .function = map(context, type->function) };
     copy.self = map(context, type->self);
@@ -208,12 +208,6 @@ ClassDecl *class_decl_map(Typer *typer, const ClassDecl *decl, TypeMapper *map, 
 
 /* ---- Walks ---- */
 
-static void visit_all(Types types, TypeVisitor *visit, void *context)
-{
-    for (uint32_t i = 0; i < types.count; i++)
-        visit(context, types.items[i]);
-}
-
 static void visit_labels(const TypeDecl *decl, TypeVisitor *visit, void *context)
 {
     for (uint32_t i = 0; i < decl->labels.count; i++)
@@ -226,12 +220,12 @@ void constructor_each_argument(const ConstructorDesc *constructor, TypeVisitor *
     if (constructor->inline_record != NULL)
         visit_labels(constructor->inline_record, visit, context);
     else
-        visit_all(constructor->arguments, visit, context);
+        types_each(constructor->arguments, visit, context);
 }
 
 void decl_each_type(const TypeDecl *decl, TypeVisitor *visit, void *context)
 {
-    visit_all(decl->parameters, visit, context);
+    types_each(decl->parameters, visit, context);
     if (decl->manifest != NULL)
         visit(context, decl->manifest);
     visit_labels(decl, visit, context);
@@ -245,7 +239,7 @@ void decl_each_type(const TypeDecl *decl, TypeVisitor *visit, void *context)
 
 void class_decl_each_type(const ClassDecl *decl, TypeVisitor *visit, void *context)
 {
-    visit_all(decl->parameters, visit, context);
+    types_each(decl->parameters, visit, context);
     visit(context, decl->type.function);
     for (uint32_t i = 0; i < decl->type.members.count; i++)
         visit(context, decl->type.members.items[i].type);

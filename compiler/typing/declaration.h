@@ -50,9 +50,7 @@ void extension_describe(Typer *typer, ConstructorDesc *constructor, Path *path);
 TypeDecl *decl_map(Typer *typer, const TypeDecl *decl, TypeMapper *map, void *context);
 ConstructorDesc *constructor_map(Typer *typer, const ConstructorDesc *constructor, TypeMapper *map,
                                  void *context);
-ClassType class_type_map(Typer *typer, const ClassType *type, TypeMapper *map, void *context);
 ClassDecl *class_decl_map(Typer *typer, const ClassDecl *decl, TypeMapper *map, void *context);
-Types types_map(Typer *typer, Types types, TypeMapper *map, void *context);
 /* The mapper that instantiates; its context is a Copier. */
 Type *copier_map(void *copier, Type *type);
 

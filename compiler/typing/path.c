@@ -59,17 +59,3 @@ const Symbol *path_last(const Path *path)
         path = path->apply.argument;
     return path->kind == PATH_DOT ? path->dot.name : path->ident->name;
 }
-
-bool path_mentions(const Path *path, const Ident *ident)
-{
-    switch (path->kind) {
-    case PATH_IDENT:
-        return path->ident == ident;
-    case PATH_DOT:
-        return path_mentions(path->dot.parent, ident);
-    case PATH_APPLY:
-        return path_mentions(path->apply.functor, ident) ||
-               path_mentions(path->apply.argument, ident);
-    }
-    UNREACHABLE();
-}

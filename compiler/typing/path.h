@@ -31,6 +31,5 @@ Path *path_apply(Typer *typer, Path *functor, Path *argument);
 Ident *path_head(const Path *path);
 /* The rightmost name. */
 const Symbol *path_last(const Path *path);
-bool path_mentions(const Path *path, const Ident *ident);
 
 #endif

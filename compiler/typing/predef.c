@@ -84,8 +84,8 @@ static void add_variants(Typer *typer)
     Predef *predef = typer->predef;
     Types nothing = { 0 };
     predef->unit = add_constructor(typer, PREDEF_UNIT, "()", nothing);
-    predef->false_value = add_constructor(typer, PREDEF_BOOL, "false", nothing);
-    predef->true_value = add_constructor(typer, PREDEF_BOOL, "true", nothing);
+    add_constructor(typer, PREDEF_BOOL, "false", nothing);
+    add_constructor(typer, PREDEF_BOOL, "true", nothing);
     predef->none = add_constructor(typer, PREDEF_OPTION, "None", nothing);
     predef->some = add_constructor(typer, PREDEF_OPTION, "Some",
                                    declaration(typer, PREDEF_OPTION)->parameters);

@@ -46,7 +46,7 @@ typedef enum { PREDEF_TYPES(AS_ENUM) PREDEF_TYPE_COUNT } PredefType;
 
 typedef struct Predef {
     Path *paths[PREDEF_TYPE_COUNT];
-    ConstructorDesc *unit, *false_value, *true_value, *nil, *cons, *none, *some;
+    ConstructorDesc *unit, *nil, *cons, *none, *some;
     SigItems items; /* the types, then the exceptions */
 } Predef;
 

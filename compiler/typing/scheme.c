@@ -211,13 +211,6 @@ Types types_instance(Typer *typer, Types schemes)
     return copier_copy_all(&copier, schemes);
 }
 
-Type *type_generic_instance(Typer *typer, Type *scheme)
-{
-    Copier copier = copier_begin(typer);
-    copier.level = GENERIC_LEVEL;
-    return copy_type(&copier, scheme);
-}
-
 /* Opening a POLY copies just the nodes from which its variables can be reached, so the rest,
  * such as the type of the object that owns the method, keeps its identity. */
 typedef struct Occurrence {

@@ -17,8 +17,6 @@ bool type_is_closed_scheme(Typer *typer, Env *env, Type *type);
 
 Type *type_instance(Typer *typer, Type *scheme);
 Types types_instance(Typer *typer, Types schemes);
-/* An instance that is itself a scheme. */
-Type *type_generic_instance(Typer *typer, Type *scheme);
 
 /* Copies that share their variables: begin, then copy each. No other copy may run between. */
 typedef struct {

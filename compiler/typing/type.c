@@ -154,7 +154,7 @@ void row_field_link(Typer *typer, RowField *from, RowField *to)
     from->link = to;
 }
 
-static void each_type(Types types, TypeVisitor *visit, void *context)
+void types_each(Types types, TypeVisitor *visit, void *context)
 {
     for (uint32_t i = 0; i < types.count; i++)
         visit(context, types.items[i]);
@@ -167,14 +167,14 @@ static void each_row_child(const Row *row, TypeVisitor *visit, void *context)
         if (field->kind == ROW_FIELD_PRESENT && field->argument != NULL)
             visit(context, field->argument);
         else if (field->kind == ROW_FIELD_EITHER)
-            each_type(field->conjuncts, visit, context);
+            types_each(field->conjuncts, visit, context);
     }
     Type *more = type_repr(row->more);
     if (more->kind == TYPE_VARIANT) {
         each_row_child(more->row, visit, context);
     } else {
         visit(context, more);
-        each_type(row->name.arguments, visit, context);
+        types_each(row->name.arguments, visit, context);
     }
 }
 
@@ -190,14 +190,14 @@ void type_each_child(Type *type, TypeVisitor *visit, void *context)
         visit(context, type->arrow.result);
         break;
     case TYPE_TUPLE:
-        each_type(type->tuple, visit, context);
+        types_each(type->tuple, visit, context);
         break;
     case TYPE_CONSTR:
-        each_type(type->constr.arguments, visit, context);
+        types_each(type->constr.arguments, visit, context);
         break;
     case TYPE_OBJECT:
         visit(context, type->object.fields);
-        each_type(type->object.name.arguments, visit, context);
+        types_each(type->object.name.arguments, visit, context);
         break;
     case TYPE_FIELD:
         visit(context, type->field.type);
@@ -208,10 +208,10 @@ void type_each_child(Type *type, TypeVisitor *visit, void *context)
         break;
     case TYPE_POLY:
         visit(context, type->poly.body);
-        each_type(type->poly.variables, visit, context);
+        types_each(type->poly.variables, visit, context);
         break;
     case TYPE_PACKAGE:
-        each_type(type->package.types, visit, context);
+        types_each(type->package.types, visit, context);
         break;
     case TYPE_LINK:
         visit(context, type->link);

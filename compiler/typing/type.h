@@ -36,6 +36,7 @@ void row_field_link(Typer *typer, RowField *from, RowField *to);
 /* Calls `visit` on each direct child, not yet through type_repr. */
 typedef void TypeVisitor(void *context, Type *child);
 void type_each_child(Type *type, TypeVisitor *visit, void *context);
+void types_each(Types types, TypeVisitor *visit, void *context);
 
 /* Gives `copy` the shape of `type`, with each child replaced by `map`'s result. Paths and modes
  * are kept, and so are undecided presences and row fields that hold no type. A variant is

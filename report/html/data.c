@@ -1,3 +1,4 @@
+/* The sites, their stories and the source, as the JSON that assets/data.js reads. */
 #include "report/html/parts.h"
 
 #include "analyzer/describe.h"

@@ -1,3 +1,4 @@
+/* Diffs of source or IR as tables, unified or side by side. */
 #include "report/html/parts.h"
 
 #include "report/markup.h"

@@ -1,3 +1,4 @@
+/* Each function's IR between the builds and stage by stage, for as long as the budget lasts. */
 #include "report/html/parts.h"
 
 #include "analyzer/describe.h"

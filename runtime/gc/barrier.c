@@ -10,7 +10,7 @@ struct {
     value **next;
     value **end;
     value **start;
-    size_t half_nursery; /* The bound of range_has_block. */
+    size_t half_nursery; /* The bound of its test for a young block. */
 } caml_remembered;
 
 static void resize(size_t count, size_t capacity)

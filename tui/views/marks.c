@@ -31,7 +31,7 @@ bool entry_matches(const Entry *entry, const char *text)
 
 static bool fits(const Pen *pen, const char *text, uint32_t extra)
 {
-    return terminal_measure((Bytes){ text, strlen(text) }) + extra <= pen_room(pen);
+    return terminal_measure_text(text) + extra <= pen_room(pen);
 }
 
 void draw_name(Pen *pen, Style style, const char *name)

@@ -135,7 +135,9 @@ static void add_value(Group *group, RecursiveValue bound)
     }
 }
 
-void translate_recursive_values(Translator *t, LambdaChain *chain, RecursiveValues values, Loc loc)
+/* Binds values that may mention each other under functions or in the fields of blocks. */
+static void translate_recursive_values(Translator *t, LambdaChain *chain, RecursiveValues values,
+                                       Loc loc)
 {
     Group group = { t, loc, .before = chain, .letrec = lambda_new(t->unit, LAMBDA_LETREC) };
     for (uint32_t i = 0; i < values.count; i++)

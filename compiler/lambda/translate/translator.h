@@ -169,9 +169,6 @@ typedef struct {
 } RecursiveValue;
 typedef VEC(RecursiveValue) RecursiveValues;
 
-/* Binds values that may mention each other under functions or in the fields of blocks. */
-void translate_recursive_values(Translator *t, LambdaChain *chain, RecursiveValues values, Loc loc);
-
 Lambda *translate_match(Translator *t, const TypedExpr *expr);
 Lambda *translate_try(Translator *t, const TypedExpr *expr);
 

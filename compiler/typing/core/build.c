@@ -1,3 +1,4 @@
+/* Syntax and typed expressions that the type checker makes up for itself. */
 #include "compiler/typing/core/core.h"
 
 AstExpr *syntax_new(Typer *typer, AstExprKind kind, Loc loc)

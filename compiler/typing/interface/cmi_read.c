@@ -1,3 +1,4 @@
+/* Decodes what cmi_write.c encodes, each declaration when it is first needed. */
 #include "compiler/support/wire.h"
 #include "compiler/typing/declaration.h"
 #include "compiler/typing/interface/cmi.h"

@@ -1,3 +1,4 @@
+/* Encodes a signature so that cmi_read.c can decode each declaration by itself. */
 #include "compiler/support/wire.h"
 #include "compiler/typing/declaration.h"
 #include "compiler/typing/interface/cmi.h"

@@ -23,4 +23,5 @@ variant() {
 }
 
 # Statements that make any function too large to inline.
+# shellcheck disable=SC2034 # the tests use it
 bulk=$(for i in {1..12}; do printf 'if Sys.opaque_identity false then Printf.printf "%%d %%s" %d (string_of_float %d.5); ' "$i" "$i"; done)
