@@ -187,6 +187,9 @@ static void transform(void *context, Lambda **slot, ChildPosition position)
         *slot = call_twin(transformer, term, twin);
     } else if (!returns && term->kind != LAMBDA_EXIT) {
         *slot = deliver(transformer, term);
+    } else if (term->kind == LAMBDA_APPLY && term->apply->attributes.tailcall == REQUEST_NEVER) {
+        /* Here the mark says that the call may lose its place in the twin. */
+        term->apply->attributes.tailcall = REQUEST_DEFAULT;
     }
 }
 

@@ -314,9 +314,9 @@ AstValueDescription *parse_value_description(Parser *parser, const Keyword *keyw
     value->name = parse_value_name(parser);
     parser_declare(parser, value->name.symbol);
     parser_expect(parser, TOKEN_COLON);
-    /* Variables are quantified anyway, so `val f : 'a. t` is `val f : t`. */
-    parse_type_binders(parser);
-    value->type = parse_type(parser);
+    Loc start = parser->token.loc;
+    AstNames variables = parse_type_binders(parser);
+    value->type = ast_type_poly(parser, start, variables, parse_type(parser));
     if (is_external) {
         parser_expect(parser, TOKEN_EQUAL);
         if (!at_string(parser))

@@ -139,10 +139,25 @@ Type *type_expand_once(Typer *typer, Env *env, Type *type, bool reveal)
     return result;
 }
 
+/* The landmark moves at each power of two, so a cycle of any length comes back to it. */
+Type *type_expand_next(Typer *typer, Env *env, ExpansionChain *chain, Type *type, bool reveal)
+{
+    const Type *landmark = chain->landmark;
+    if (landmark != NULL && type->kind == TYPE_CONSTR && landmark->kind == TYPE_CONSTR &&
+        landmark->constr.path == type->constr.path &&
+        same_nodes(landmark->constr.arguments, type->constr.arguments))
+        return NULL;
+    if ((chain->steps & (chain->steps + 1)) == 0)
+        chain->landmark = type;
+    chain->steps++;
+    return type_expand_once(typer, env, type, reveal);
+}
+
 static Type *expand_fully(Typer *typer, Env *env, Type *type, bool reveal)
 {
+    ExpansionChain chain = { 0 };
     type = type_find(typer, type);
-    for (Type *next; (next = type_expand_once(typer, env, type, reveal)) != NULL;)
+    for (Type *next; (next = type_expand_next(typer, env, &chain, type, reveal)) != NULL;)
         type = next;
     return type;
 }
@@ -159,11 +174,12 @@ Type *type_reveal_head(Typer *typer, Env *env, Type *type)
 
 Type *type_concrete(Typer *typer, Env *env, Type *type, TypeDecl **decl)
 {
+    ExpansionChain chain = { 0 };
     for (type = type_repr(type); type->kind == TYPE_CONSTR;) {
         *decl = env_find_type(typer, env, type->constr.path);
         if (*decl != NULL && (*decl)->kind != DECL_ABSTRACT)
             return type;
-        Type *next = type_expand_once(typer, env, type, false);
+        Type *next = type_expand_next(typer, env, &chain, type, false);
         if (next == NULL)
             break;
         type = next;

@@ -5,6 +5,7 @@
 #include "compiler/support/hash.h"
 #include "compiler/typing/expression.h"
 #include "compiler/typing/match_matrix.h"
+#include "compiler/typing/print.h"
 
 /* The places in the example that correspond to the remaining columns. */
 typedef struct Hole {
@@ -19,8 +20,9 @@ typedef struct {
     Type *scrutinee;
     bool asks_types; /* an example counts only if it is well typed */
     bool is_thorough;
-    uint32_t rejected; /* examples that the types ruled out */
-    uint64_t compared; /* earlier cases that later ones were held against */
+    const TypeDecl *extended; /* a variant that is imagined to have one more constructor */
+    uint32_t rejected;        /* examples that the types ruled out */
+    uint64_t compared;        /* earlier cases that later ones were held against */
     TypedPattern *example;
 } Search;
 
@@ -57,6 +59,10 @@ static bool search_any(Search *s, const Column *column, const MatrixRow *wanted,
         *holes->slot = pattern_wildcard(s->arena);
         return search(s, column->others, wanted->rest, holes->next);
     }
+    const TypedPattern *head = column->groups.items[0]->head;
+    if (s->extended != NULL && head->kind == TYPED_PATTERN_CONSTRUCT &&
+        head->construct.constructor->owner == s->extended)
+        return search(s, column->others, wanted->rest, holes->next);
     if (!column_is_complete(s->typer, column, false)) {
         if (matrix_has_total_row(column->others))
             return false;
@@ -127,6 +133,49 @@ static const char *example_text(const Search *s)
     return text;
 }
 
+typedef VEC(const ConstructorDesc *) Witnesses;
+
+/* One constructor of each variant that the pattern tests and that a user could extend. */
+static void collect_variants(Arena *arena, TypedPattern *pattern, Witnesses *found)
+{
+    const TypedPattern *head = head_strip(pattern);
+    if (head == NULL)
+        return;
+    if (head->kind == TYPED_PATTERN_OR) {
+        collect_variants(arena, head->either.left, found);
+        collect_variants(arena, head->either.right, found);
+        return;
+    }
+    if (head->kind == TYPED_PATTERN_CONSTRUCT) {
+        const ConstructorDesc *constructor = head->construct.constructor;
+        bool is_new = constructor->owner != NULL &&
+                      path_head(type_repr(constructor->result)->constr.path)->kind != IDENT_PREDEF;
+        for (uint32_t i = 0; is_new && i < found->count; i++)
+            is_new = found->items[i]->owner != constructor->owner;
+        if (is_new)
+            vec_push(arena, found, constructor);
+    }
+    for (uint32_t i = 0; i < head_arity(head); i++)
+        collect_variants(arena, head_argument(head, i), found);
+}
+
+static void warn_if_fragile(Search *s, Matrix matrix, Loc loc)
+{
+    Witnesses variants = { 0 };
+    for (uint32_t i = 0; i < matrix.count; i++)
+        collect_variants(s->arena, matrix.items[i]->pattern, &variants);
+    s->asks_types = false;
+    for (uint32_t i = 0; i < variants.count; i++) {
+        s->extended = variants.items[i]->owner;
+        Path *path = type_repr(variants.items[i]->result)->constr.path;
+        if (!find_example(s, matrix, NULL))
+            diag_warn(s->typer->diag, 4, loc,
+                      "this pattern-matching is fragile.\nIt will remain exhaustive when "
+                      "constructors are added to type %s.",
+                      print_path(printer_new(s->typer, s->env), path));
+    }
+}
+
 bool match_check_cases(Typer *typer, Env *env, Loc loc, Type *scrutinee, TypedCases cases)
 {
     Search s = { typer, &typer->compiler->scratch, env, scrutinee, .asks_types = true };
@@ -150,6 +199,8 @@ bool match_check_cases(Typer *typer, Env *env, Loc loc, Type *scrutinee, TypedCa
                   "Here is an example of a case that is not matched:\n%s%s",
                   example_text(&s),
                   guarded > 0 ? "\n(However, some guarded clause may match this value.)" : "");
+    else if (diag_warning_enabled(typer->diag, 4))
+        warn_if_fragile(&s, matrix, loc);
     arena_rewind(s.arena, mark);
     return is_partial;
 }

@@ -9,7 +9,8 @@
 /* Closes each variant row whose other tags no pattern would accept. */
 void match_close_variants(Typer *typer, Env *env, TypedPatterns patterns);
 
-/* Returns whether some value escapes every unguarded case, and then gives warning 8. */
+/* Returns whether some value escapes every unguarded case, and then gives warning 8. Otherwise
+ * it may give warning 4. */
 bool match_check_cases(Typer *typer, Env *env, Loc loc, Type *scrutinee, TypedCases cases);
 
 /* Warnings 11 and 12. Fails if a value can reach a case whose body is `.`. */

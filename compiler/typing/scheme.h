@@ -55,6 +55,14 @@ Type *type_apply(Typer *typer, Env *env, Types parameters, Type *body, Types arg
 
 /* One step, or NULL if the type is no abbreviation. With `reveal`, private ones count too. */
 Type *type_expand_once(Typer *typer, Env *env, Type *type, bool reveal);
+/* Follows a chain of expansions. Recursive modules and constraints can hide a cycle from the
+ * checks on declarations; its types are then abstract. Start from all zeros. */
+typedef struct {
+    Type *landmark;
+    uint32_t steps;
+} ExpansionChain;
+
+Type *type_expand_next(Typer *typer, Env *env, ExpansionChain *chain, Type *type, bool reveal);
 Type *type_expand_head(Typer *typer, Env *env, Type *type);
 /* For questions of representation: sees through private abbreviations too. */
 Type *type_reveal_head(Typer *typer, Env *env, Type *type);

@@ -253,6 +253,7 @@ typedef struct {
     bool has_fragile_argument; /* [@warn_on_literal_pattern] */
     bool is_gadt;              /* declared with a result type */
     bool is_private;
+    bool is_rebound; /* `E = F`; known only in its own unit */
     MemberUse *use;
 } ConstructorDesc;
 typedef VEC(ConstructorDesc *) ConstructorDescs;

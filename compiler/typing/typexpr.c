@@ -292,10 +292,24 @@ static Type *translate_object(Translation *t, const AstType *syntax)
     return object_of_methods(typer, all);
 }
 
+/* #t, the old spelling of [< t ]. */
+static Type *translate_subset(Translation *t, const AstType *syntax)
+{
+    AstType name = *syntax, *only = &name;
+    name.kind = AST_TYPE_CONSTRUCTOR;
+    AstRowField field = { .arguments = { &only, 1, 1 } };
+    return translate_variant(
+        t, &(AstType){ AST_TYPE_VARIANT, .loc = syntax->loc,
+                       .variant = { .fields = { &field, 1, 1 }, .has_lower = true } });
+}
+
 /* #c, the objects with at least the methods of class c. */
 static Type *translate_class(Translation *t, const AstType *syntax)
 {
     SigItem *item;
+    if (!env_try(t->typer, t->env, NAMESPACE_CLASS_TYPE, syntax->constructor.path, &item) &&
+        env_try(t->typer, t->env, NAMESPACE_TYPE, syntax->constructor.path, &item))
+        return translate_subset(t, syntax);
     env_lookup(t->typer, t->env, NAMESPACE_CLASS_TYPE, syntax->constructor.path, &item);
 
     Types arguments = translate_arguments(t, syntax, item->class_decl->parameters.count);
@@ -489,8 +503,14 @@ Type *typexpr_translate_scheme(Typer *typer, Env *env, const AstType *syntax)
 {
     VariableScope scope = typexpr_open_scope(typer);
     Levels outer = level_enter(typer);
-    const AstType *body = syntax->kind == AST_TYPE_POLY ? syntax->poly.body : syntax;
-    Type *type = typexpr_translate_delayed(typer, env, body, false).type;
+    Type *type = typexpr_translate_delayed(typer, env, syntax, false).type;
+    if (syntax->kind == AST_TYPE_POLY) {
+        Types free = type_free_variables(typer, type);
+        if (free.count > 0 && syntax->poly.variables.count > 0)
+            diag_fail(typer->diag, syntax->loc, "The type variable %s is not among those listed",
+                      print_type(printer_new(typer, env), free.items[0]));
+        type = type_instance_poly(typer, type, false, NULL);
+    }
     level_leave(typer, outer);
     typer->variables = scope;
     type_generalize(typer, type);

@@ -11,7 +11,7 @@ typedef struct Watch {
     WarningState warnings;
     const bool *is_used;  /* of an item or an `open` */
     const MemberUse *use; /* of a constructor or a field */
-    bool is_mutable;
+    MemberUse purpose;    /* the uses that it must have, if it has any */
 } Watch;
 
 /* NULL when the warning is off. */
@@ -37,14 +37,14 @@ void usage_watch(Typer *typer, UsageWarning warning, const bool *is_used, const 
 }
 
 static MemberUse *watch_member(Typer *typer, UsageWarning warning, const Symbol *name, Loc loc,
-                               bool is_mutable)
+                               MemberUse purpose)
 {
     Watch *watch = add_watch(typer, warning, name->text, loc);
     if (watch == NULL)
         return NULL;
     MemberUse *use = TYPER_NEW(typer, MemberUse);
     watch->use = use;
-    watch->is_mutable = is_mutable;
+    watch->purpose = purpose;
     return use;
 }
 
@@ -56,12 +56,12 @@ static void watch_members(Typer *typer, const TypeDecl *decl)
     for (uint32_t i = 0; i < decl->constructors.count; i++) {
         ConstructorDesc *constructor = decl->constructors.items[i];
         constructor->use = watch_member(typer, WARNING_UNUSED_CONSTRUCTOR, constructor->name,
-                                        constructor->loc, false);
+                                        constructor->loc, decl->is_private ? 0 : USE_BUILT);
     }
     for (uint32_t i = 0; i < decl->labels.count; i++) {
         LabelDesc *label = decl->labels.items[i];
-        label->use =
-            watch_member(typer, WARNING_UNUSED_FIELD, label->name, label->loc, label->is_mutable);
+        MemberUse purpose = USE_READ | (label->is_mutable && !decl->is_private ? USE_MUTATED : 0);
+        label->use = watch_member(typer, WARNING_UNUSED_FIELD, label->name, label->loc, purpose);
     }
 }
 
@@ -81,8 +81,9 @@ void usage_watch_item(Typer *typer, SigItem *item, const AstAttribute *attribute
     WarningState outer = typer->diag->warnings;
     attributes_apply_warnings(typer->diag, attributes);
     if (item->space == NAMESPACE_EXTENSION) {
-        item->extension->use =
-            watch_member(typer, WARNING_UNUSED_EXTENSION, name, item->loc, false);
+        bool is_built_elsewhere = item->extension->is_private || item->extension->is_rebound;
+        item->extension->use = watch_member(typer, WARNING_UNUSED_EXTENSION, name, item->loc,
+                                            is_built_elsewhere ? 0 : USE_BUILT);
     } else if (item->space == NAMESPACE_TYPE) {
         usage_watch(typer, WARNING_UNUSED_TYPE, &item->is_used, name->text, item->loc, NULL);
         watch_members(typer, item->type);
@@ -151,12 +152,12 @@ static const char *watched_kind(UsageWarning warning)
 /* Of a constructor or a field that is used, but not in the way that gives it a purpose. */
 static const char *missing_use(const Watch *watch)
 {
-    MemberUse use = *watch->use;
-    if (watch->warning != WARNING_UNUSED_FIELD)
-        return use & USE_BUILT ? NULL : "appears in patterns, but is never used to build values";
-    if (!(use & USE_READ))
+    unsigned missing = watch->purpose & ~*watch->use;
+    if (missing & USE_BUILT)
+        return "appears in patterns, but is never used to build values";
+    if (missing & USE_READ)
         return "is never read";
-    return watch->is_mutable && !(use & USE_MUTATED) ? "is mutable, but is never mutated" : NULL;
+    return missing & USE_MUTATED ? "is mutable, but is never mutated" : NULL;
 }
 
 static void report(Typer *typer, const Watch *watch)

@@ -124,7 +124,7 @@ static TypedClass *type_name(Typer *typer, Env *env, const AstClassExpr *syntax)
     return class_node(typer, TYPED_CLASS_CONSTRAINT, syntax->loc, type, name);
 }
 
-TypedClass *type_class(Typer *typer, Env *env, const AstClassExpr *syntax)
+static TypedClass *type_by_kind(Typer *typer, Env *env, const AstClassExpr *syntax)
 {
     switch (syntax->kind) {
     case AST_CLASS_CONSTRUCTOR:
@@ -145,4 +145,13 @@ TypedClass *type_class(Typer *typer, Env *env, const AstClassExpr *syntax)
         extension_reject(typer->diag, syntax->extension);
     }
     UNREACHABLE();
+}
+
+TypedClass *type_class(Typer *typer, Env *env, const AstClassExpr *syntax)
+{
+    WarningState outer = typer->diag->warnings;
+    attributes_apply_warnings(typer->diag, syntax->attributes);
+    TypedClass *typed = type_by_kind(typer, env, syntax);
+    typer->diag->warnings = outer;
+    return typed;
 }

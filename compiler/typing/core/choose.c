@@ -133,17 +133,50 @@ static void *choose_by_type(Typer *typer, Env *env, Namespace space, const AstPa
     return own;
 }
 
+static void warn_if_disambiguated(Typer *typer, Env *env, Namespace space, const AstPath *name,
+                                  const void *chosen)
+{
+    if (!diag_warning_enabled(typer->diag, WARNING_DISAMBIGUATED))
+        return;
+    Candidates candidates = candidates_for(typer, env, space, name);
+    if (next_candidate(typer, space, &candidates).desc != chosen)
+        diag_warn(typer->diag, WARNING_DISAMBIGUATED, name->loc,
+                  "this use of %s relies on type-directed disambiguation.", name->name->text);
+}
+
+static void warn_if_rivals(Typer *typer, Env *env, const AstPath *name, Member chosen, Member rival)
+{
+    Path *paths[] = { head_path(typer, env, chosen.type), head_path(typer, env, rival.type) };
+    if (paths[0] == paths[1] || paths[0] == NULL || paths[1] == NULL)
+        return;
+    Printer *printer = printer_new(typer, env);
+    const char *first = print_path(printer, paths[0]);
+    diag_warn(typer->diag, WARNING_AMBIGUOUS_NAME, name->loc,
+              "%s belongs to several types: %s %s\nThe first one was selected. Please "
+              "disambiguate if this is wrong.",
+              name->name->text, first, print_path(printer, paths[1]));
+}
+
 static void *choose(Typer *typer, Env *env, Namespace space, const AstPath *name, Type *expected)
 {
     TypeDecl *decl;
     Type *type = type_concrete(typer, env, expected, &decl);
-    if (decl != NULL && (decl->kind == DECL_RECORD) == (space == NAMESPACE_LABEL))
-        return choose_by_type(typer, env, space, name, type, decl);
+    if (decl != NULL && (decl->kind == DECL_RECORD) == (space == NAMESPACE_LABEL)) {
+        void *chosen = choose_by_type(typer, env, space, name, type, decl);
+        if (decl->inlined_in == NULL)
+            warn_if_disambiguated(typer, env, space, name, chosen);
+        return chosen;
+    }
     Candidates candidates = candidates_for(typer, env, space, name);
-    void *latest = next_candidate(typer, space, &candidates).desc;
-    if (latest == NULL)
+    Member latest = next_candidate(typer, space, &candidates);
+    if (latest.desc == NULL)
         env_fail_unbound(typer, env, space, name);
-    return latest;
+    if (diag_warning_enabled(typer->diag, WARNING_AMBIGUOUS_NAME)) {
+        Member rival = next_candidate(typer, space, &candidates);
+        if (rival.desc != NULL)
+            warn_if_rivals(typer, env, name, latest, rival);
+    }
+    return latest.desc;
 }
 
 ConstructorDesc *choose_constructor(Typer *typer, Env *env, const AstPath *name, Type *expected)
@@ -161,17 +194,24 @@ static LabelDesc *choose_by_company(Typer *typer, Env *env, const AstPath **name
                                     bool is_complete)
 {
     Candidates candidates = env_labels(typer, env, names[0]);
-    LabelDesc *best = NULL;
+    LabelDesc *best = NULL, *exact = NULL;
     for (LabelDesc *label; (label = env_next_label(typer, &candidates)) != NULL;) {
         uint32_t found = 0;
         while (found < count && member_named(typer, label->owner, names[found]->name) != NULL)
             found++;
-        if (found == count && (!is_complete || label->owner->labels.count == count))
-            return label;
         if (found == count && best == NULL)
             best = label;
+        if (found < count || (is_complete && label->owner->labels.count != count))
+            continue;
+        if (exact != NULL) {
+            warn_if_rivals(typer, env, names[0], as_label(exact), as_label(label));
+            break;
+        }
+        exact = label;
+        if (!diag_warning_enabled(typer->diag, WARNING_AMBIGUOUS_NAME))
+            break;
     }
-    return best;
+    return exact != NULL ? exact : best;
 }
 
 LabelDescs choose_labels(Typer *typer, Env *env, const AstPath **names, uint32_t count,
@@ -187,13 +227,15 @@ LabelDescs choose_labels(Typer *typer, Env *env, const AstPath **names, uint32_t
 
     TypeDecl *decl;
     type_concrete(typer, env, expected, &decl);
-    if (decl == NULL || decl->kind != DECL_RECORD) {
-        LabelDesc *first = choose_by_company(typer, env, names, count, is_complete);
-        expected = first ? first->record : expected;
-    }
+    const LabelDesc *company = decl == NULL || decl->kind != DECL_RECORD
+                                   ? choose_by_company(typer, env, names, count, is_complete)
+                                   : NULL;
     LabelDescs labels = { ARENA_ARRAY(typer->arena, LabelDesc *, count), count, count };
     for (uint32_t i = 0; i < count; i++) {
-        LabelDesc *label = labels.items[i] = choose_label(typer, env, names[i], expected);
+        LabelDesc *label = labels.items[i] =
+            company != NULL ? choose_by_type(typer, env, NAMESPACE_LABEL, names[i],
+                                             type_repr(company->record), company->owner)
+                            : choose_label(typer, env, names[i], expected);
         const LabelDesc *first = labels.items[0];
         if (label->owner != first->owner &&
             head_path(typer, env, label->record) != head_path(typer, env, first->record)) {

@@ -1,6 +1,7 @@
 /* Whether a counter-example to a match can have the type of what is matched. This is a search,
  * since each choice of constructor brings equations that may rule out the rest. */
 #include "compiler/typing/core/pattern.h"
+#include "compiler/typing/pattern_head.h"
 
 /* How far wildcards are split: a type of one shape costs 1, and a choice among constructors all. */
 enum { SPLITTING_FUEL = 5 };
@@ -152,9 +153,10 @@ static bool solve(Typer *typer, Env *env, const Goal *goals)
         return solve_container(typer, env, goals, PREDEF_ARRAY, pattern->items.items,
                                pattern->items.count);
     case TYPED_PATTERN_LAZY:
-        return solve_container(typer, env, goals, PREDEF_LAZY, &pattern->inner, 1);
+        /* A suspension of an empty type exists: it raises or loops. */
+        return solve_container(typer, env, goals, PREDEF_LAZY, &pattern->inner,
+                               head_strip(pattern->inner) != NULL);
     case TYPED_PATTERN_CONSTRUCT:
-
         return solve_construct(typer, env, goals, pattern->construct.constructor,
                                pattern->construct.arguments.items);
     case TYPED_PATTERN_VARIANT:

@@ -162,8 +162,7 @@ static void check_patterns(Group *group)
         TypedPattern *pattern = pattern_check(&checker, syntax->pattern, &definition->place);
         definition->variable_count = checker.variables.count - definition->first_variable;
         if (group->syntax->is_recursive) {
-            if (pattern->kind != TYPED_PATTERN_VARIABLE ||
-                vec_last(&checker.variables).kind == BINDS_MODULE)
+            if (pattern->kind != TYPED_PATTERN_VARIABLE)
                 diag_fail(typer->diag, pattern->loc,
                           "Only variables are allowed as left-hand side of `let rec'");
             pattern_unify(&checker, pattern->loc, type_instance(typer, pattern->type),
@@ -214,14 +213,15 @@ static void check_recursion(const Group *group)
     letrec_check(typer, &group->typed);
     bool is_recursive = false;
     for (uint32_t i = 0; i < group->variables.count; i++)
-        is_recursive |= group->variables.items[i].value->used;
+        is_recursive |=
+            group->variables.items[i].value == NULL || group->variables.items[i].value->used;
     const AstBinding *first = group->syntax->bindings.items[0];
     WarningState outer = typer->diag->warnings;
     attributes_apply_warnings(typer->diag, first->attributes);
     if (!is_recursive)
         diag_warn(typer->diag, WARNING_UNUSED_REC, first->pattern->loc, "unused rec flag.");
     typer->diag->warnings = outer;
-    if (group->variables.count == 1)
+    if (group->variables.count == 1 && group->variables.items[0].value != NULL)
         group->variables.items[0].value->used = false;
 }
 
@@ -274,6 +274,8 @@ TypedBindings bindings_check(Typer *typer, Env **env, const AstBindings *syntax,
         check_recursion(&group);
     else
         *env = pattern_variables_bind(typer, *env, group.variables);
+    for (uint32_t i = 0; syntax->is_recursive && i < group.variables.count; i++)
+        pattern_variable_enter_scope(typer, &group.variables.items[i]);
     for (uint32_t i = 0; i < count && !is_toplevel; i++)
         watch_definition(&group, i);
     return group.typed;

@@ -81,7 +81,8 @@ void pattern_merge_variables(PatternChecker *checker, uint32_t first, PatternVar
 /* Returns the variables, and lets the next pattern bind the same names afresh. */
 PatternVariables pattern_take_variables(PatternChecker *checker);
 void pattern_variables_generalize(Typer *typer, PatternVariables variables);
-/* An unpacked module raises the current level to its scope. */
+/* An unpacked module raises the current level to its scope. Binding it does so too. */
+void pattern_variable_enter_scope(Typer *typer, const PatternVariable *variable);
 Env *pattern_variables_bind(Typer *typer, Env *env, PatternVariables variables);
 
 /* ---- Cases (cases.c) ---- */

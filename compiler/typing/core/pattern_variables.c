@@ -110,10 +110,15 @@ void pattern_variables_generalize(Typer *typer, PatternVariables variables)
         type_generalize(typer, variables.items[i].type);
 }
 
+void pattern_variable_enter_scope(Typer *typer, const PatternVariable *variable)
+{
+    while (variable->kind == BINDS_MODULE && typer->levels.current < variable->ident->scope)
+        level_enter(typer);
+}
+
 static Env *bind_module(Typer *typer, Env *env, const PatternVariable *variable)
 {
-    while (typer->levels.current < variable->ident->scope)
-        level_enter(typer);
+    pattern_variable_enter_scope(typer, variable);
     ModuleType *type =
         type_unpacked(typer, env, type_instance(typer, variable->type), variable->loc);
     return env_add_module(typer, env, variable->ident, type);

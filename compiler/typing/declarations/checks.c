@@ -3,6 +3,7 @@
 #include "compiler/typing/modules/include.h"
 #include "compiler/typing/print.h"
 #include "compiler/typing/unify.h"
+#include "compiler/typing/usage.h"
 
 typedef enum { UNVISITED, EXPANDING, SOUND } Progress;
 
@@ -248,4 +249,5 @@ void check_reexport(Typer *typer, Env *env, Path *path, TypeDecl *decl)
         diag_fail(typer->diag, decl->loc, "The definition of %s does not repeat that of %s.\n%s",
                   print_path(printer, path), print_type(printer, manifest), reason);
     }
+    usage_export_members(original);
 }

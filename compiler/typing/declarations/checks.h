@@ -22,6 +22,8 @@ void check_closed(Typer *typer, Env *env, const TypeDecl *decl);
 /* `type t = u = A | B` repeats the definition of u. */
 void check_reexport(Typer *typer, Env *env, Path *path, TypeDecl *decl);
 
+/* The upper bounds and the injectivity that an annotation promises. */
+unsigned variance_promised(AstTypeParameter parameter);
 /* Sets each declaration's variance, and checks the written one. */
 void infer_variance(Typer *typer, Env *env, TypeGroup group);
 /* A new constructor keeps to the variance of its extensible type. */

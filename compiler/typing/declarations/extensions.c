@@ -66,6 +66,7 @@ static DeclaredExtension declare(Typer *typer, Env *env, const AstConstructor *s
                                        : declare_new(typer, env, syntax, extended);
     level_leave(typer, outer);
     typer->variables = scope;
+    constructor->is_rebound = syntax->rebind != NULL;
     constructor->is_private = extended->is_private;
     type_generalize(typer, constructor->result);
     constructor_each_argument(constructor, generalize_visited, typer);
@@ -96,6 +97,11 @@ DeclaredExtension *declare_extension(Typer *typer, Env *env, const AstTypeExtens
     if (decl->parameters.count != syntax->parameters.count)
         diag_fail(typer->diag, syntax->loc, "The type %s has %u parameter(s), not %u", name,
                   decl->parameters.count, syntax->parameters.count);
+    for (uint32_t i = 0; i < decl->parameters.count; i++)
+        if (decl->variance[i] & ~variance_promised(syntax->parameters.items[i]) &
+            (VARIANCE_MAY_POSITIVE | VARIANCE_MAY_NEGATIVE))
+            diag_fail(typer->diag, syntax->loc,
+                      "Parameter %u of the type %s does not have this variance", i + 1, name);
     Extended extended = { path, decl, syntax->parameters, syntax->is_private };
     DeclaredExtension *all =
         ARENA_ARRAY(typer->arena, DeclaredExtension, syntax->constructors.count);

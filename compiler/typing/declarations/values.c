@@ -39,10 +39,24 @@ static NativeRepr native_repr(Typer *typer, Env *env, Type *type, Passing wanted
                                       : "Only float, int32, int64 and nativeint can be unboxed");
 }
 
+/* Ignoring the attribute would pass something other than what the C code expects. */
+static void require_boxed(Typer *typer, const AstType *syntax)
+{
+    if (passing(syntax->attributes, PASS_BOXED) != PASS_BOXED)
+        diag_fail(typer->diag, syntax->loc,
+                  "Only a whole argument or result can be unboxed or untagged, as in "
+                  "(float [@unboxed]) -> (int [@untagged])");
+}
+
 static ExternalPosition position(Typer *typer, Env *env, const AstType *syntax, Type *type,
                                  Passing otherwise)
 {
     Passing wanted = passing(syntax->attributes, otherwise);
+    AstTypes parts = syntax->kind == AST_TYPE_TUPLE         ? syntax->tuple
+                     : syntax->kind == AST_TYPE_CONSTRUCTOR ? syntax->constructor.arguments
+                                                            : (AstTypes){ 0 };
+    for (uint32_t i = 0; i < parts.count; i++)
+        require_boxed(typer, parts.items[i]);
     return (ExternalPosition){ native_repr(typer, env, type, wanted, syntax->loc),
                                attribute_find(syntax->attributes, "local_opt") != NULL };
 }
@@ -78,6 +92,7 @@ static const External *declare_external(Typer *typer, Env *env, const AstValueDe
     if (written->kind == AST_TYPE_POLY)
         written = written->poly.body;
     for (; written->kind == AST_TYPE_ARROW; written = written->arrow.result) {
+        require_boxed(typer, written);
         type = type_repr(type);
         vec_push(typer->arena, &positions,
                  position(typer, env, written->arrow.parameter, type->arrow.parameter, otherwise));

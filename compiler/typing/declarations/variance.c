@@ -128,8 +128,7 @@ static void survey_constructor(Survey *survey, const ConstructorDesc *constructo
 
 /* ---- Declarations ---- */
 
-/* The upper bounds and the injectivity that an annotation promises. */
-static unsigned promised(AstTypeParameter parameter)
+unsigned variance_promised(AstTypeParameter parameter)
 {
     unsigned variance = parameter.is_injective ? VARIANCE_INJECTIVE : 0;
     if (parameter.variance != AST_CONTRAVARIANT)
@@ -311,7 +310,7 @@ static uint8_t *infer_one(Typer *typer, Env *env, const GroupMember *member, boo
     const TypeDecl *decl = member->decl;
     uint8_t *promises = arena_alloc(typer->arena, decl->parameters.count);
     for (uint32_t i = 0; i < decl->parameters.count; i++)
-        promises[i] = promised(member->parameters.items[i]) |
+        promises[i] = variance_promised(member->parameters.items[i]) |
                       (decl->kind == DECL_OPEN ? VARIANCE_INJECTIVE : 0);
     if (decl->manifest == NULL && (decl->kind == DECL_ABSTRACT || decl->kind == DECL_OPEN))
         return promises;

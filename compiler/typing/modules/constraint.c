@@ -30,6 +30,14 @@ static Namespace constrained_namespace(const AstWith *syntax)
     UNREACHABLE();
 }
 
+void require_substitutable(Typer *typer, const TypeDecl *decl, Loc loc)
+{
+    if (decl->manifest == NULL)
+        diag_fail(typer->diag, loc, "Only the name of a type can follow :=, not a new definition");
+    if (decl_is_constrained(decl) && !type_is_renaming(decl->parameters, decl->manifest))
+        diag_fail(typer->diag, loc, "A type with constraints cannot be substituted away");
+}
+
 /* `inner` binds the items around `original`. A new private row goes to `*row`. */
 static SigItem *replace(Constraint *c, Env *inner, SigItem *original, SigItem **row)
 {
@@ -45,10 +53,9 @@ static SigItem *replace(Constraint *c, Env *inner, SigItem *original, SigItem **
         }
         item->type = declare_constraint(typer, c->env, inner, syntax->type, original->type,
                                         item->ident->path, *row ? (*row)->ident->path : NULL);
-        if (!syntax->is_destructive || !decl_is_constrained(item->type) ||
-            type_is_renaming(item->type->parameters, item->type->manifest))
-            return item;
-        diag_fail(typer->diag, c->loc, "A type with constraints cannot be substituted away");
+        if (syntax->is_destructive)
+            require_substitutable(typer, item->type, c->loc);
+        return item;
     case AST_WITH_MODULE:
         c->module = env_lookup_module(typer, c->env, syntax->module);
         item->module = module_type_of_path(typer, c->env, c->module, syntax->is_destructive);

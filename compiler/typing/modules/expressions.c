@@ -163,6 +163,17 @@ static TypedModule *type_unpack(Typer *typer, Env *env, const AstModuleExpr *syn
     return module;
 }
 
+/* The functor that must match an annotation counts as a use of its parameters. */
+static ModuleType *type_annotation(Typer *typer, Env *env, const AstModuleType *syntax)
+{
+    WarningState outer = typer->diag->warnings;
+    if (syntax->kind == AST_MODULE_TYPE_FUNCTOR)
+        warnings_parse(&typer->diag->warnings, "-unused-functor-parameter", false);
+    ModuleType *type = type_module_type(typer, env, syntax);
+    typer->diag->warnings = outer;
+    return type;
+}
+
 static TypedModule *type_bare_module(Typer *typer, Env *env, const AstModuleExpr *syntax,
                                      Place place)
 {
@@ -178,7 +189,7 @@ static TypedModule *type_bare_module(Typer *typer, Env *env, const AstModuleExpr
     case AST_MODULE_CONSTRAINT: {
         TypedModule *inner = type_module(typer, env, syntax->constraint.module, place);
         return constrain_module(typer, env, inner,
-                                type_module_type(typer, env, syntax->constraint.type));
+                                type_annotation(typer, env, syntax->constraint.type));
     }
     case AST_MODULE_UNPACK:
         return type_unpack(typer, env, syntax, place);

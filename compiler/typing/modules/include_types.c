@@ -203,11 +203,11 @@ static bool ends_row(Type *rest, Path *path)
 static bool manifest_fits(Typer *typer, Env *env, Path *path, const TypeDecl *actual,
                           const TypeDecl *expected)
 {
-    Type *type = actual->manifest != NULL ? actual->manifest
-                                          : type_generic_constr(typer, path, actual->parameters);
+    Type *own = type_generic_constr(typer, path, actual->parameters);
+    Type *type = actual->manifest != NULL ? actual->manifest : own;
     Equations equations = equations_begin(typer, env, actual->parameters, expected->parameters);
     if (expected->is_private && expected->kind == DECL_ABSTRACT) {
-        Type *a = type_expand_head(typer, env, type);
+        Type *a = type_expand_head(typer, env, actual->is_private ? own : type);
         Type *b = type_expand_head(typer, env, expected->manifest);
         if (a->kind == TYPE_VARIANT && b->kind == TYPE_VARIANT &&
             ends_row(row_repr(typer, b)->more, path))

@@ -49,6 +49,8 @@ SigItem *declare_module_type(Typer *typer, Env *env, const AstModuleBinding *syn
 
 Env *open_path(Typer *typer, Env *env, const AstOpen *syntax);
 
+/* Fails unless `:=` can replace the type by its manifest. */
+void require_substitutable(Typer *typer, const TypeDecl *decl, Loc loc);
 SigItems constrain_signature(Typer *typer, Env *env, SigItems items, const AstWith *syntax,
                              Loc loc);
 

@@ -2,7 +2,6 @@
 #include "compiler/syntax/attribute.h"
 #include "compiler/typing/class.h"
 #include "compiler/typing/declarations/declare.h"
-
 #include "compiler/typing/modules/include.h"
 #include "compiler/typing/modules/modules.h"
 #include "compiler/typing/print.h"
@@ -158,6 +157,15 @@ static void declare_recursive(Builder *builder, const AstItem *syntax)
             builder_add(builder, items.items[i], ORIGIN_DEFINED, items.items[i]->loc);
 }
 
+static void declare_type_substitution(Builder *builder, const AstItem *syntax)
+{
+    Typer *typer = builder->typer;
+    SigItems items = declare_types(typer, &builder->env, syntax->types.declarations, false);
+    for (uint32_t i = 0; i < items.count; i++)
+        require_substitutable(typer, items.items[i]->type, items.items[i]->loc);
+    builder_record_all(builder, items, ORIGIN_HIDDEN, syntax->loc);
+}
+
 static void declare_item(Builder *builder, const AstItem *syntax)
 {
     Typer *typer = builder->typer;
@@ -167,14 +175,15 @@ static void declare_item(Builder *builder, const AstItem *syntax)
         builder_add(builder, declare_value(typer, builder->env, syntax->value), ORIGIN_DEFINED,
                     loc);
         return;
-    case AST_ITEM_TYPE:
-    case AST_ITEM_TYPE_SUBSTITUTION: {
-        bool is_defined = syntax->kind == AST_ITEM_TYPE;
+    case AST_ITEM_TYPE: {
         SigItems items = declare_types(typer, &builder->env, syntax->types.declarations,
-                                       is_defined && syntax->types.is_recursive);
-        builder_record_all(builder, items, is_defined ? ORIGIN_DEFINED : ORIGIN_HIDDEN, loc);
+                                       syntax->types.is_recursive);
+        builder_record_all(builder, items, ORIGIN_DEFINED, loc);
         return;
     }
+    case AST_ITEM_TYPE_SUBSTITUTION:
+        declare_type_substitution(builder, syntax);
+        return;
     case AST_ITEM_TYPE_EXTENSION: {
         DeclaredExtension *all =
             declare_extension(typer, builder->env, syntax->type_extension, false);
@@ -212,7 +221,6 @@ static void declare_item(Builder *builder, const AstItem *syntax)
                            ORIGIN_DEFINED, loc);
         return;
     case AST_ITEM_ATTRIBUTE:
-
         return;
     case AST_ITEM_EXTENSION:
         extension_reject(typer->diag, syntax->extension);

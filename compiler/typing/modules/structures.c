@@ -243,7 +243,6 @@ static void define_item(Structure *s, const AstItem *syntax)
         define_classes(s, syntax);
         return;
     case AST_ITEM_ATTRIBUTE:
-
         return;
     case AST_ITEM_EXTENSION:
         extension_reject(typer->diag, syntax->extension);

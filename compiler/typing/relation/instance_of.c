@@ -137,6 +137,9 @@ static bool match_rows(Relation *relation, const Row *general, const Row *specif
     if (row_is_static(general)) {
         /* Nothing can be added, whatever ends it. */
     } else if (flexible && more->kind == TYPE_VAR) {
+        if (more->level < RIGID_LEVEL && other_more->level >= RIGID_LEVEL &&
+            !row_is_static(specific))
+            return relation_fail(relation, MISMATCH_CLASH);
         Row rest = *specific;
         rest.entries = only[1];
         rest.name = (TypeName){ 0 };

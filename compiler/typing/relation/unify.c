@@ -11,8 +11,9 @@ static bool should_stay(const Type *type, const Type *other)
 static bool expand(Relation *relation, Type **type)
 {
     Typer *typer = relation->typer;
+    ExpansionChain chain = { 0 };
     while ((*type)->kind == TYPE_CONSTR) {
-        Type *next = type_expand_once(typer, relation->env, *type, false);
+        Type *next = type_expand_next(typer, relation->env, &chain, *type, false);
         if (next == NULL)
             break;
         if (env_has_equations(relation->env)) {
