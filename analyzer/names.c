@@ -118,9 +118,25 @@ static bool is_named(const Build *build, const Symbol *name, const char *text)
            has_suffix(without_signature(&build->analyzer->arena, name->text), text, ':');
 }
 
-const Symbol *select_name(Build *build, Build *other, const char *text)
+/* "Lib.+!" for "Lib.( +! )", and "List.map" for "Stdlib.List.map". */
+static const char *as_logged(Arena *arena, const char *text)
+{
+    static const char library[] = "Stdlib.";
+    if (strncmp(text, library, strlen(library)) == 0 && isupper((uint8_t)text[strlen(library)]))
+        text += strlen(library);
+    const char *open = strchr(text, '('), *close = strrchr(text, ')');
+    if (open == NULL || close == NULL || close[1] != '\0' || isalpha((uint8_t)open[1]))
+        return text;
+    const char *symbol = open + 1 + strspn(open + 1, " ");
+    while (close > symbol && close[-1] == ' ')
+        close--;
+    return arena_format(arena, "%.*s%.*s", (int)(open - text), text, (int)(close - symbol), symbol);
+}
+
+const Symbol *select_name(Build *build, Build *other, const char *typed)
 {
     Analyzer *analyzer = build->analyzer;
+    const char *text = build_is_own(build) ? as_logged(&analyzer->arena, typed) : typed;
     NameSet set = { .arena = &analyzer->arena };
     add_names(&set, build);
     if (other != NULL)
@@ -128,7 +144,7 @@ const Symbol *select_name(Build *build, Build *other, const char *text)
     Names matches = { 0 };
     for (uint32_t i = 0; i < set.names.count; i++) {
         const Symbol *name = set.names.items[i];
-        if (symbol_is(name, text))
+        if (symbol_is(name, text) || symbol_is(name, typed))
             return name;
         if (is_named(build, name, text))
             vec_push(set.arena, &matches, name);
@@ -192,13 +208,17 @@ static SiteQuery parse_query(Build *build, const char *text)
 {
     SiteQuery query = { 0 };
     char *file = arena_format(&build->analyzer->arena, "%s", text);
+    const char *separator = strrchr(text, ID_SEPARATOR);
     if (parse_id(text, &query.id)) {
-        const char *separator = strrchr(text, ID_SEPARATOR);
         query.unit = separator
                          ? symbol_intern(build->analyzer->symbols, text, (size_t)(separator - text))
                          : NULL;
         return query;
     }
+    if (separator != NULL && separator > text && isxdigit((uint8_t)separator[1]) &&
+        strchr(separator, ':') == NULL)
+        analyzer_fail(build->analyzer, "%s is not a whole id, which has 16 digits after the @",
+                      text);
     if (!take_number(file, &query.line))
         return (SiteQuery){ .function = select_name(build, NULL, text) };
     query.column = query.line;

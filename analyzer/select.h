@@ -13,7 +13,7 @@ typedef struct {
 } Filter;
 
 /* The whole path of the function or callee that `text` names. `other` may be NULL. */
-const Symbol *select_name(Build *build, Build *other, const char *text);
+const Symbol *select_name(Build *build, Build *other, const char *typed);
 /* Every body with this whole path: the original, its wrapper and its copies. */
 Functions select_functions(Build *build, const Symbol *name);
 

@@ -261,8 +261,10 @@ static json_t *json_of_cause(const Cause *cause)
     with_loc(object, cause->loc);
     set_text(object, "effect", effect_key(cause->effect));
     set_figure(object, "bytes", cause->bytes);
-    set_figure(object, "allocations_gained", cause->allocations_gained);
-    set_figure(object, "allocations_lost", cause->allocations_lost);
+    bool knows_allocations = build_is_own(cause->flips.items[0]->site->unit->build);
+    set_figure(object, "allocations_gained",
+               knows_allocations ? cause->allocations_gained : ABSENT);
+    set_figure(object, "allocations_lost", knows_allocations ? cause->allocations_lost : ABSENT);
     set_if_known(object, "count", cause->count);
     set_if_known(object, "words", cause->words);
     SET_LIST(object, "flips", &cause->flips, json_of_flip);

@@ -6,7 +6,9 @@
 #include "report/sarif.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef Bytes ReportWriter(Survey *survey);
 
@@ -42,14 +44,22 @@ static const char *graph_format(Analyzer *analyzer, const char *path)
                   "cannot tell the format of %s: a graph ends in .dot, .svg, .png or .pdf", path);
 }
 
+static void check_folder(Analyzer *analyzer, const char *path)
+{
+    if (access(dirname(arena_format(&analyzer->arena, "%s", path)), W_OK) != 0)
+        analyzer_fail(analyzer, "cannot write %s: %s", path, strerror(errno));
+}
+
 void output_check_report(Analyzer *analyzer, const char *path)
 {
     report_writer(analyzer, path);
+    check_folder(analyzer, path);
 }
 
 void output_check_graph(Analyzer *analyzer, const char *path)
 {
     graph_format(analyzer, path);
+    check_folder(analyzer, path);
 }
 
 static void write_whole(Analyzer *analyzer, const char *path, Bytes contents)

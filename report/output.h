@@ -4,7 +4,7 @@
 #define INLAY_OUTPUT_H
 #include "analyzer/graph_focus.h"
 
-/* These fail on a name that gives no such format: call them before any long work. */
+/* These fail on an unknown format or folder: call them before any long work. */
 void output_check_report(Analyzer *analyzer, const char *path);
 void output_check_graph(Analyzer *analyzer, const char *path);
 

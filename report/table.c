@@ -61,6 +61,26 @@ static void fit_columns(const Table *table, uint32_t *widths, uint32_t room)
     cut_to_fit(table, widths, room, LEGIBLE);
 }
 
+/* The end of a path says more than its start. A word in front of it, such as "call", stays. */
+static const char *shortened_path(Arena *arena, const char *text, uint32_t width)
+{
+    static const char dots[] = "...";
+    size_t lead = strspn(text, " "), word = strspn(text + lead, "abcdefghijklmnopqrstuvwxyz");
+    lead += word > 0 && text[lead + word] == ' ' ? word + 1 : 0;
+    if (terminal_measure_text(text) <= width || lead + 2 * strlen(dots) > width)
+        return text;
+    const char *rest = text + lead, *end = rest + strlen(rest);
+    for (int64_t excess = terminal_measure_text(text) + (int64_t)strlen(dots) - width;
+         excess > 0;) {
+        Glyph glyph = terminal_glyph(rest, (size_t)(end - rest));
+        rest += glyph.length;
+        excess -= glyph.width;
+    }
+    const char *dot = strchr(rest, '.');
+    bool follows_module = dot != NULL && dot[1] != '\0' && dot[1] != '(';
+    return arena_format(arena, "%.*s%s%s", (int)lead, text, dots, follows_module ? dot + 1 : rest);
+}
+
 /* With no limit on the width, a long cell pushes the rest of its row along. */
 static void print_row(const Table *table, Terminal *terminal, const uint32_t *widths,
                       const Cell *cells)
@@ -69,14 +89,17 @@ static void print_row(const Table *table, Terminal *terminal, const uint32_t *wi
     for (uint32_t i = 0; i < table->column_count; i++) {
         if (widths[i] == 0)
             continue;
-        uint32_t width = terminal_measure_text(cells[i].text), end = start + widths[i];
+        const char *text = limit > 0 && table->columns[i].is_path
+                               ? shortened_path(table->arena, cells[i].text, widths[i])
+                               : cells[i].text;
+        uint32_t width = terminal_measure_text(text), end = start + widths[i];
         if (width > 0 && terminal->column > 0)
             terminal_pad(terminal, terminal->column + GAP);
         if (width > 0)
             terminal_pad(terminal,
                          table->columns[i].is_number && width < widths[i] ? end - width : start);
         terminal->width = limit > end ? end : limit;
-        terminal_text(terminal, cells[i].style, cells[i].text);
+        terminal_text(terminal, cells[i].style, text);
         terminal->width = limit;
         start = end + GAP;
     }

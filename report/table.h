@@ -12,6 +12,7 @@ typedef struct {
     bool is_number;
     bool is_optional;
     bool is_whole; /* never cut */
+    bool is_path;  /* it loses its start, not its end */
 } Column;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include "analyzer/story.h"
 #include "report/terminal.h"
 
-void text_sites(Terminal *terminal, const Build *build, const Sites *sites);
+void text_sites(Terminal *terminal, const Build *build, const Sites *sites, bool with_static);
 void text_functions(Terminal *terminal, const Build *build, const Functions *functions);
 /* `others` are the sites that the user might have meant instead. */
 void text_story(Terminal *terminal, const Story *story, const Sites *others);

@@ -46,7 +46,7 @@ static const char *times(Arena *arena, Figure count)
 
 static const Column place_columns[] = {
     { .is_whole = true },
-    { 0 },
+    { .is_path = true },
     { .is_number = true },
     { .is_optional = true },
 };
@@ -71,6 +71,31 @@ static void print_chain(Printer *p, const Steps *steps)
                 arena_format(p->arena, "<- %s%s", i > count ? "... " : "", steps->items[i].text));
 }
 
+/* The copies that repeat a flip are only counted, unless a profile shows that they ran. */
+static void print_places(Printer *p, const FlipGroup *group)
+{
+    Flips listed = { 0 };
+    for (uint32_t i = 0; i < group->flips.count; i++) {
+        Flip *flip = group->flips.items[i];
+        if (p->in_full || flip->parent == NULL || group->leader->parent != NULL || flip->count > 0)
+            vec_push(p->arena, &listed, flip);
+    }
+    Table table = TABLE_OF(p->arena, place_columns, 7);
+    for (uint32_t i = 0; i < shown(p, listed.count, ROWS_SHOWN); i++)
+        add_place(&table, listed.items[i]->site, listed.items[i]->site->caller->name->text,
+                  listed.items[i]->count);
+    table_print(&table, p->terminal);
+    print_rest(p, 7, listed.count, ROWS_SHOWN, "more place");
+    uint32_t copies = group->flips.count - listed.count;
+    if (copies == 0)
+        return;
+    p->was_abridged = true;
+    terminal_line(
+        p->terminal, STYLE_FAINT, 7,
+        arena_format(p->arena, "repeated in %s of this code",
+                     copies == 1 ? "1 copy" : arena_format(p->arena, "%u copies", copies)));
+}
+
 static void print_group(Printer *p, const FlipGroup *group)
 {
     static const char *const signs[] = {
@@ -90,13 +115,7 @@ static void print_group(Printer *p, const FlipGroup *group)
     const Flip *first = group->leader;
     if (first->steps.count > 1 && !group->is_consequence)
         print_chain(p, &first->steps);
-    Table table = TABLE_OF(p->arena, place_columns, 7);
-    for (uint32_t i = 0; i < shown(p, group->flips.count, ROWS_SHOWN); i++) {
-        const Flip *flip = group->flips.items[i];
-        add_place(&table, flip->site, flip->site->caller->name->text, flip->count);
-    }
-    table_print(&table, terminal);
-    print_rest(p, 7, group->flips.count, ROWS_SHOWN, "more place");
+    print_places(p, group);
 }
 
 static void print_cause(Printer *p, const Cause *cause, uint32_t rank)

@@ -38,7 +38,8 @@ static void add_site(Table *table, const Site *site, bool is_nested)
     table_add(table, final->eliminated ? STYLE_FAINT : style_of_outcome(final->outcome),
               outcome_key(final->outcome));
     table_add(table, STYLE_PLAIN,
-              final->eliminated && !decision_is(final, REASON_LOOP_JUMP)
+              (final->eliminated && !decision_is(final, REASON_LOOP_JUMP)) ||
+                      site_is_unsettled(site)
                   ? arena_format(arena, "%s (dead)", final->reason->text)
                   : final->reason->text);
     table_add(table, STYLE_PLAIN, describe_figure(arena, final->size));
@@ -67,13 +68,13 @@ static const char *tally_outcomes(Analyzer *analyzer, const Sites *sites)
     return analyzer_keep(analyzer, &text);
 }
 
-void text_sites(Terminal *terminal, const Build *build, const Sites *sites)
+void text_sites(Terminal *terminal, const Build *build, const Sites *sites, bool with_static)
 {
     static const Column columns[] = {
         { "Count", .is_number = true },
         { .title = "Place" },
-        { .title = "In" },
-        { .title = "Site" },
+        { "In", .is_path = true },
+        { "Site", .is_path = true },
         { "Outcome", .is_whole = true },
         { .title = "Reason" },
         { "Size", .is_number = true },
@@ -86,17 +87,23 @@ void text_sites(Terminal *terminal, const Build *build, const Sites *sites)
     Table table = TABLE_OF(&build->analyzer->arena, columns, 0);
     /* A copy is indented under the call that brought it, when that is listed just above. */
     const Site *above = NULL;
+    uint32_t listed = 0;
     for (uint32_t i = 0; i < sites->count; i++) {
         const Site *site = sites->items[i];
+        if (!with_static && site->final->outcome == OUTCOME_STATIC)
+            continue;
+        listed++;
         bool is_nested = above != NULL && above->root == site->root && !build->has_profile;
         add_site(&table, site, is_nested);
         above = is_nested || site->via == NULL ? site : NULL;
     }
-    if (sites->count > 0) {
+    if (listed > 0) {
         table_print(&table, terminal);
         terminal_newline(terminal);
     }
     terminal_line(terminal, STYLE_PLAIN, 0, tally_outcomes(build->analyzer, sites));
+    if (listed < sites->count)
+        terminal_line(terminal, STYLE_FAINT, 0, "--all lists the static data too.");
 }
 
 static const char *function_note(Arena *arena, const Function *function)
@@ -117,7 +124,7 @@ static const char *function_note(Arena *arena, const Function *function)
 void text_functions(Terminal *terminal, const Build *build, const Functions *functions)
 {
     static const Column columns[] = {
-        { .title = "Function" },
+        { "Function", .is_path = true },
         { "Count", .is_number = true },
         { "Size", .is_number = true },
         { "Bytes", .is_number = true },

@@ -154,6 +154,12 @@ void text_story(Terminal *terminal, const Story *story, const Sites *others)
     terminal_newline(terminal);
     for (uint32_t i = 0; i < site->history.count; i++)
         print_decision(terminal, arena, site->history.items[i]);
+    if (site_is_unsettled(site))
+        terminal_line(
+            terminal, STYLE_PLAIN, 0,
+            arena_format(arena,
+                         "This body of %s is not emitted, so Simplify judged only its copies.",
+                         site->caller->name->text));
     if (story->budget.count > 0)
         print_budget(terminal, arena, story);
     print_remedies(terminal, arena, story);

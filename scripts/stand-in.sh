@@ -68,7 +68,7 @@ play_ocamlmklib() {
 }
 
 case $tool in
-ocamlopt) if has -shared; then : >"$output"; else exec "$inlayc" -inlining-report-in-object "${arguments[@]}"; fi ;;
+ocamlopt) if has -shared; then : >"$output"; else exec "$inlayc" "${arguments[@]}"; fi ;;
 ocamlc) play_ocamlc ;;
 ocamldep) exec "$inlayc" -depend "${arguments[@]}" ;;
 ocamlmklib) play_ocamlmklib ;;

@@ -58,7 +58,8 @@ typedef enum { CLI_OPTIONS(AS_ENUM) OPTION_COUNT } Option;
       "inlay why pr/ main.ml:8\n" \
       "inlay why pr/ Vec.dot\n" \
       "inlay why pr/ Main@5f0c1e9a7b3d2c48 --json") \
-    X(show, "BUILD", 1, 1, WITH_LISTING, "every decision, with its size, benefit and margin", \
+    X(show, "BUILD", 1, 1, WITH_LISTING | WITH(ALL), \
+      "every decision, with its size, benefit and margin", \
       "inlay show _build --function Main.run\n" \
       "inlay show _build --outcome not_inlined,heap --profile inlay.profile") \
     X(functions, "BUILD", 1, 1, WITH_LISTING | WITH(SORT), \
@@ -80,6 +81,7 @@ typedef enum { CLI_OPTIONS(AS_ENUM) OPTION_COUNT } Option;
           WITH_COMMAND_LINE, \
       "build and compare git revisions, saved logs or the working tree (.)", \
       "inlay compare main HEAD -- make\n" \
+      "inlay compare main...HEAD -- make\n" \
       "inlay compare main --run './main input.txt' -- make\n" \
       "inlay compare saved-logs/ HEAD -o report.html -- dune build ./bin/main.exe") \
     X(bisect, "BASE NEW --run COMMAND", 2, 2, WITH_LISTING | WITH(RUN), \

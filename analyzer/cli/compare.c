@@ -18,6 +18,7 @@ typedef struct {
     const char *operand;  /* as the user gave it */
     const char *checkout; /* NULL for saved logs */
     const char *logs, *profile;
+    Build *build; /* only of saved logs */
     Timing timing;
 } Version;
 
@@ -107,10 +108,12 @@ static void prepare(Comparison *c, Version *version)
 /* Everything that a view may ask for is read now, since the workspace is about to go. */
 static Build *open_version(Comparison *c, const Version *version, bool needs_ir)
 {
+    if (version->build != NULL)
+        return version->build;
     Build *build = build_open(c->invocation->analyzer, version->logs);
     if (version->profile != NULL)
         profile_apply(version->profile, build, NULL);
-    if (version->checkout != NULL && !invocation_has(c->invocation, OPTION_KEEP))
+    if (!invocation_has(c->invocation, OPTION_KEEP))
         build_detach(build, label_of(version), needs_ir);
     return build;
 }
@@ -131,27 +134,50 @@ static void print_diff(Comparison *c, const Version *versions)
     json_print_line(invocation->terminal->stream, object);
 }
 
+/* One operand is compared with the working tree, unless it is a range as for `git diff`. */
+static void read_operands(Comparison *c)
+{
+    Strings *operands = &c->invocation->operands;
+    const char *first = operands->items[0], *dots = strstr(first, "..");
+    if (operands->count == 2)
+        return;
+    if (dots == NULL || file_exists(first)) {
+        vec_push(c->arena, operands, WORKING_TREE);
+        return;
+    }
+    bool is_from_fork = dots[2] == '.';
+    const char *base =
+        dots > first ? arena_string(c->arena, first, (size_t)(dots - first)) : "HEAD";
+    const char *tip = dots[2 + is_from_fork] != '\0' ? dots + 2 + is_from_fork : "HEAD";
+    operands->items[0] = is_from_fork ? checkout_fork(c->workspace, base, tip) : base;
+    vec_push(c->arena, operands, tip);
+}
+
+/* Saved logs are opened at once, so that bad ones cost no build. */
+static void name_version(Comparison *c, Version *version, const char *operand)
+{
+    Analyzer *analyzer = c->invocation->analyzer;
+    version->operand = operand;
+    if (checkout_knows(c->workspace, operand))
+        return;
+    if (!file_exists(operand))
+        analyzer_fail(analyzer, "%s is neither a git revision here nor a folder of logs", operand);
+    version->build = build_open(analyzer, operand);
+}
+
 int command_compare(Invocation *invocation)
 {
     Analyzer *analyzer = invocation->analyzer;
-    Strings *operands = &invocation->operands;
-    if (operands->count == 1)
-        vec_push(&analyzer->arena, operands, WORKING_TREE);
     for (uint32_t i = 0; i < invocation->values[OPTION_OUTPUT].count; i++)
         output_check_report(analyzer, invocation->values[OPTION_OUTPUT].items[i]);
     Comparison c = { invocation, &analyzer->arena, workspace_open(analyzer),
                      invocation_value(invocation, OPTION_RUN) };
-    Version versions[] = { { .name = "base", .operand = operands->items[0] },
-                           { .name = "new", .operand = operands->items[1] } };
-    for (size_t i = 0; i < COUNT_OF(versions); i++) {
-        versions[i].logs =
-            checkout_knows(c.workspace, versions[i].operand) ? NULL : versions[i].operand;
-        if (versions[i].logs != NULL && !file_exists(versions[i].logs))
-            analyzer_fail(analyzer, "%s is neither a git revision here nor a folder of logs",
-                          versions[i].operand);
-    }
+    Version versions[] = { { .name = "base" }, { .name = "new" } };
+    read_operands(&c);
     for (size_t i = 0; i < COUNT_OF(versions); i++)
-        if (versions[i].logs == NULL)
+        name_version(&c, &versions[i], invocation->operands.items[i]);
+    for (size_t i = 0; i < COUNT_OF(versions); i++)
+        if (versions[i].build == NULL)
             prepare(&c, &versions[i]);
 
     /* Alternating the runs shares a passing load between the two. */

@@ -74,10 +74,11 @@ int command_exec(Invocation *invocation)
     else
         count = gather(analyzer, ".", logs);
     if (count == 0)
-        analyzer_fail(analyzer,
-                      "%s left no object of inlayc's under this folder. It must call "
-                      "ocamlopt by that name, on PATH; if it found nothing to do, clean first",
-                      invocation->command_line[0]);
+        analyzer_fail(
+            analyzer,
+            "%s left no object of inlayc's under this folder. It must call "
+            "inlayc, or ocamlopt by that name on PATH; if it found nothing to do, clean first",
+            invocation->command_line[0]);
     stand_ins_confirm(analyzer, fingerprint);
     fprintf(stderr, "inlay: %u %s in %s\n", count, count == 1 ? "log" : "logs", logs);
     return STATUS_OK;

@@ -16,7 +16,11 @@ int command_show(Invocation *invocation)
         for (uint32_t i = 0; i < sites.count; i++)
             json_print_line(invocation->terminal->stream, json_of_site(sites.items[i]));
     else
-        text_sites(invocation->terminal, inputs.after, &sites);
+        text_sites(invocation->terminal, inputs.after, &sites,
+                   invocation_has(invocation, OPTION_ALL) ||
+                       invocation_has(invocation, OPTION_KIND) ||
+                       invocation_has(invocation, OPTION_OUTCOME) ||
+                       invocation_has(invocation, OPTION_REASON));
     return STATUS_OK;
 }
 

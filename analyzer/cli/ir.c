@@ -4,6 +4,8 @@
 #include "report/json.h"
 #include "report/text.h"
 
+#include <string.h>
+
 enum { CONTEXT_LINES = 3 };
 
 static const Stage *stage_of(Analyzer *analyzer, Function *function, const char *name)
@@ -59,7 +61,12 @@ static void compare_stages(const Invocation *invocation, Build *build, Function 
     const char *first = names->count > 0 ? names->items[0] : function->stages.items[0].name->text;
     Pane other = pane_of(analyzer, build, function, first);
     if (other.text.data == last.text.data && !invocation_has(invocation, OPTION_JSON))
-        text_listing(invocation->terminal, last.title, last.text);
+        text_listing(
+            invocation->terminal,
+            strcmp(other.title, last.title) == 0
+                ? last.title
+                : arena_format(&analyzer->arena, "%s (unchanged since %s)", last.title, first),
+            last.text);
     else
         print_panes(invocation, other, last);
 }

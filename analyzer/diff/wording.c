@@ -54,7 +54,11 @@ static const char *evidence(Arena *arena, const Flip *flip)
                             after->explanation);
     bool is_refused = decision_margin(after) < 0;
     const char *comparison = describe_comparison(arena, after);
-    if (or_zero(after->size - before->size) != 0 && *comparison != '\0') {
+    bool was_refused = before->outcome == OUTCOME_NOT_INLINED;
+    if (was_refused && before->has_code && !is_known(before->measured))
+        return arena_format(arena, "what prevented it is gone (%s)", before->explanation);
+    Figure growth = after->size - before->size;
+    if ((was_refused ? growth < 0 : growth > 0) && *comparison != '\0') {
         const char *resize = describe_resize(arena, before->size, after->size);
         if (after->measured != after->size)
             return arena_format(arena, "it %s (%s)", resize, comparison);

@@ -55,7 +55,9 @@ static uint64_t settle_flags(Analyzer *analyzer, const char *here)
         buffer_add_char(&text, ' ');
     }
     const char *flags = analyzer_keep(analyzer, &text);
-    setenv("INLAYC_FLAGS", flags, true);
+    /* Through the environment, it also reaches a build that calls inlayc by its own name. */
+    setenv("INLAYC_FLAGS", arena_format(&analyzer->arena, "%s-inlining-report-in-object", flags),
+           true);
     return hash_bytes(hash, flags, strlen(flags));
 }
 
@@ -107,8 +109,10 @@ const char *stand_ins_install(Analyzer *analyzer)
     Bytes last;
     if (!file_read(arena, FINGERPRINT_FILE, &last) || strcmp(last.data, fingerprint) != 0)
         force_rebuild(analyzer);
-    setenv("PATH", arena_format(arena, "%s/" STAND_IN_FOLDER "/bin:%s", here, variable("PATH")),
-           true);
+    setenv(
+        "PATH",
+        arena_format(arena, "%s/" STAND_IN_FOLDER "/bin:%s:%s/bin", here, variable("PATH"), prefix),
+        true);
     setenv("DUNE_BUILD_DIR", arena_format(arena, "%s/" STAND_IN_DUNE_FOLDER, here), false);
     /* The dev profile passes -opaque, which forbids inlining across modules. */
     setenv("DUNE_PROFILE", "release", false);

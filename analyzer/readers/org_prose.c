@@ -57,6 +57,8 @@ static const char *reason_in(Remarks *remarks, const char *sentence)
         if (ending != NULL)
             *ending = '\0';
     }
+    for (size_t length = strlen(clause); length > 0 && clause[length - 1] == ' ';)
+        clause[--length] = '\0';
     return clause;
 }
 

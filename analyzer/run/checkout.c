@@ -22,6 +22,12 @@ static const char *ask(Workspace *workspace, const char *const *arguments)
     return workspace_require(workspace, (Job){ .arguments = arguments }, "git").output.data;
 }
 
+const char *checkout_fork(Workspace *workspace, const char *one, const char *other)
+{
+    Job git = { .arguments = ARGUMENTS("git", "merge-base", "--end-of-options", one, other) };
+    return workspace_require(workspace, git, "git merge-base").output.data;
+}
+
 const char *checkout_make(Workspace *workspace, const char *revision, const char *name)
 {
     Arena *arena = &workspace->analyzer->arena;

@@ -104,7 +104,7 @@
     X(CONSTANT, "constant", "every field is a constant") \
     X(TOP_LEVEL, "top_level", "it is built once, when its unit is initialised") \
     X(LOCAL_MODE, "local_mode", "its type shows that it does not outlive its region") \
-    X(DOES_NOT_ESCAPE, "does_not_escape", "it no longer escapes after inlining") \
+    X(DOES_NOT_ESCAPE, "does_not_escape", "it cannot outlive the call") \
     X(RETURNED, "returned", "it is returned or raised") \
     X(STORED, "stored", "it is stored in another block") \
     X(PASSED, "passed", "it is passed to a call") \

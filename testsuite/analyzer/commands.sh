@@ -9,6 +9,17 @@ prints '["Item.weight"]' distinct name functions base --function weight
 refuses "did you mean Item.weight?" inlay functions base --function wieght
 refuses "ambiguous" inlay show base --function add
 prints '["List.fold_left"]' distinct function why base fold_left
+prints '["List.fold_left"]' distinct function why base Stdlib.List.fold_left
+refuses "not a whole id" inlay why base Cart@12ab
+echo 'let ( <* ) a _ = a let f x = x <* 1' >operator.ml
+inlayc -c -inlining-report operator.ml
+for name in '<*' '( <* )' 'Operator.(<*)'; do
+    prints '["Operator.<*"]' distinct function why operator.inlay.jsonl "$name"
+done
+exits 0 inlay show base
+lacks stdout "  static  "
+exits 0 inlay show base --all
+contains stdout "  static  "
 prints '["loop"]' distinct kind show base --outcome loopified
 prints '["simplify"]' distinct pass show base --pass simplify
 prints '["too_large"]' distinct reason show new --reason too_large

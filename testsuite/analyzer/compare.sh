@@ -20,6 +20,7 @@ causes() { in_project inlay compare --json "$@" | jq -r '[.causes[].cause] | sor
 state >before
 
 prints "Route.length.walk" causes main HEAD --keep "$out/kept" -- make
+prints "Route.length.walk" causes main...HEAD -- inlayc -O3 -c point.ml geo.ml route.ml
 prints "Point.check Route.length.walk" causes "$out/kept/base" . -- make
 exits 0 in_project inlay compare HEAD --run ./main -- make
 contains stdout "CPU time went from"
@@ -30,6 +31,8 @@ contains report.md walk
 
 refuses "the build of main failed" in_project inlay compare main HEAD -- sh -c "echo no such target; exit 3"
 contains stderr "no such target"
+refuses "cannot write" in_project inlay compare main HEAD -o nowhere/report.md -- false
+refuses "holds no logs" in_project inlay compare main "$TMPDIR" -- false
 refuses "neither a git revision" in_project inlay compare mian HEAD -- make
 # The build interrupts the comparison, as a user would.
 # shellcheck disable=SC2016

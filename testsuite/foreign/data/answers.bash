@@ -23,6 +23,7 @@ answers() {
     exits 1 inlay check "$base" "$pr"
     refuses "need" inlay check "$base" "$pr" --max-growth 1%
     prints '[null]' jq -sc 'map(.bytes) | unique' <(inlay functions --json "$pr")
+    prints '[null]' jq -c '[.causes[] | .bytes, .allocations_gained] | unique' <(inlay diff --json "$base" "$pr")
     for format in svg html md sarif; do
         case $format in
         svg) exits 0 inlay graph "$base" "$pr" -o "view.$format" ;;
