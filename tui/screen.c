@@ -92,6 +92,10 @@ Screen *screen_open(void)
 void screen_close(Screen *screen)
 {
     if (screen->curses != NULL) {
+        /* Without a second screen, the shell's prompt lands on the status line. */
+        move(LINES - 1, 0);
+        clrtoeol();
+        refresh();
         endwin();
         delscreen(screen->curses);
     }

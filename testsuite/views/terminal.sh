@@ -36,6 +36,12 @@ sees " 6/12"
 press C-c
 is_restored
 
+enter 'TERM=vt100 inlay tui data/pr'
+sees "? help"
+press q
+eventually grep -qx 'ready>' screen
+lacks screen "? help"
+
 enter 'LC_ALL=C NO_COLOR=1 inlay tui base pr'
 sees 'x Odd.<* was edited' '\xc3\xa9'
 terminal capture-pane -p -e >plain

@@ -15,7 +15,7 @@ enum {
     DEEPEST_INDENT = 4
 };
 /* The room at which the callers get a column. */
-enum { ROOM_FOR_CALLERS = 36, NARROWEST_PLACE = 12, WIDEST_PLACE = 18 };
+enum { ROOM_FOR_CALLERS = 36, NARROWEST_PLACE = 12, NARROWEST_SITE = 13, WIDEST_PLACE = 18 };
 
 typedef enum { SHOWN_ALL, SHOWN_MISSED, SHOWN_TAKEN, SHOWN_FLIPPED } Shown;
 
@@ -117,16 +117,29 @@ static bool handle(View *view, Request request)
     return true;
 }
 
+/* A column of width 0 is left out. */
 typedef struct {
-    uint32_t place, caller, site, count;
+    uint32_t place, caller, site, count, gauge, cost, benefit;
 } Widths;
+
+/* Grants a column, and the gap after it, if that leaves enough for the place and the site. */
+static uint32_t take_column(uint32_t *room, uint32_t width)
+{
+    if (*room < NARROWEST_PLACE + NARROWEST_SITE + width + 1)
+        return 0;
+    *room -= width + 1;
+    return width;
+}
 
 static Widths widths_of(const View *view, const Pen *pen)
 {
-    Widths widths = { .count = view->survey->build->has_profile ? COUNT_WIDTH : 0 };
-    uint32_t fixed = OUTCOME_WIDTH + COST_WIDTH + BENEFIT_WIDTH + GAUGE_WIDTH + widths.count +
-                     (widths.count > 0) + 5;
-    uint32_t room = pen_room(pen) > fixed ? pen_room(pen) - fixed : 0;
+    Widths widths = { 0 };
+    uint32_t room = fmax((double)pen_room(pen) - OUTCOME_WIDTH - 1, 0);
+    widths.count = view->survey->build->has_profile ? take_column(&room, COUNT_WIDTH) : 0;
+    widths.gauge = take_column(&room, GAUGE_WIDTH);
+    widths.cost = take_column(&room, COST_WIDTH);
+    widths.benefit = take_column(&room, BENEFIT_WIDTH);
+    room -= room > 0;
     bool has_callers = room >= ROOM_FOR_CALLERS && !((const DecisionsView *)view)->is_one_function;
     widths.place = fmin(fmax(room / 3.0, NARROWEST_PLACE), WIDEST_PLACE);
     widths.caller = has_callers ? (room - widths.place) / 2 - 1 : 0;
@@ -146,9 +159,9 @@ static void draw_heading(const View *view, Pen *pen)
     const Decision *selected =
         view->row_count > 0 ? entry_at(view, view->cursor)->site->final : NULL;
     bool is_cost = selected && !is_known(selected->size) && is_known(selected->measured);
-    pen_right(pen, COST_WIDTH, STYLE_STRONG, is_cost ? "Cost" : "Size");
-    pen_right(pen, BENEFIT_WIDTH, STYLE_STRONG, "Benefit");
-    pen_left(pen, GAUGE_WIDTH, STYLE_STRONG, "   Limit");
+    pen_right(pen, widths.cost, STYLE_STRONG, is_cost ? "Cost" : "Size");
+    pen_right(pen, widths.benefit, STYLE_STRONG, "Benefit");
+    pen_left(pen, widths.gauge, STYLE_STRONG, "   Limit");
 }
 
 static void draw_row(const View *view, uint32_t row, Pen *pen)
@@ -172,9 +185,9 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
     if (entry->site->kind != SITE_CALL || decision_is(final, REASON_LOOP_JUMP))
         return;
     Balance balance = balance_of(final);
-    pen_right(pen, COST_WIDTH, STYLE_PLAIN, describe_figure(arena, round(balance.cost)));
-    pen_right(pen, BENEFIT_WIDTH, STYLE_PLAIN, describe_figure(arena, round(balance.benefit)));
-    Pen gauge = pen_field(pen, GAUGE_WIDTH);
+    pen_right(pen, widths.cost, STYLE_PLAIN, describe_figure(arena, round(balance.cost)));
+    pen_right(pen, widths.benefit, STYLE_PLAIN, describe_figure(arena, round(balance.benefit)));
+    Pen gauge = pen_field(pen, widths.gauge);
     draw_gauge(&gauge, balance);
 }
 

@@ -109,6 +109,7 @@ Test(tui, each_view_draws_its_saved_screen)
         { "functions", NULL, "pr", NULL, 80, "" },
         { "decisions", "base", "pr", NULL, 80, "\n\n\n" },
         { "decisions-wide", NULL, "base", NULL, 160, "3fcall\nG" },
+        { "decisions-narrow", "base", "pr", NULL, 56, "\n\n\n" },
         { "calls", "base", "pr", NULL, 80, "2fmain.ml\ncjjjl" },
         { "source", "base", "pr", NULL, 80, "]\n\ns" },
         { "ir", "base", "pr", NULL, 80, "\n\ni" },
