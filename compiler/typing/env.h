@@ -59,6 +59,8 @@ Path *env_lookup_module(Typer *typer, Env *env, const AstPath *name);
 Path *env_lookup_alias(Typer *typer, Env *env, const AstPath *name);
 /* For module types, classes and class types too. The item is forced. */
 Path *env_lookup(Typer *typer, Env *env, Namespace space, const AstPath *name, SigItem **item);
+/* NULL when the last component is unbound. */
+Path *env_try(Typer *typer, Env *env, Namespace space, const AstPath *name, SigItem **item);
 
 /* What a plain name means here, leaving units aside, or NULL. It does not count as a use. */
 Path *env_visible(Typer *typer, Env *env, Namespace space, const Symbol *name);

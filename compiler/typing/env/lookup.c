@@ -155,6 +155,15 @@ Path *env_lookup(Typer *typer, Env *env, Namespace space, const AstPath *name, S
     return binding->path;
 }
 
+Path *env_try(Typer *typer, Env *env, Namespace space, const AstPath *name, SigItem **item)
+{
+    Binding *binding = try_name(typer, env, space, name);
+    if (binding == NULL)
+        return NULL;
+    *item = item_force(typer, binding->item);
+    return binding->path;
+}
+
 Path *env_lookup_value(Typer *typer, Env *env, const AstPath *name, ValueDesc **value)
 {
     SigItem *item;
