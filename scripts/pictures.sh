@@ -22,15 +22,15 @@ photograph() (
     pngquant --force --nofs --strip --output "$4" 64 page.png
 )
 
-# The first flip of the first cause, beside its story.
+# The first flip of the second cause, beside its story.
 terminal_page() (
     # shellcheck source=/dev/null
     source "$drivers/terminal.bash"
     terminal_start 150 30
     enter "cd $(printf %q "$demo"); NO_COLOR= LC_ALL=C.UTF-8 inlay tui base pr --profile inlay.profile"
     sees Causes
-    press Enter Enter
-    sees "no longer inlined" "size"
+    press ] Enter Enter
+    sees "no longer inlined" "The heaviest lines"
     terminal capture-pane -p -e -N | ansi2html --no-wrap
     cat <<'END'
 <meta charset="utf-8">

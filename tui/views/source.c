@@ -2,7 +2,6 @@
  * the rows are the lines that have decisions. */
 #include "tui/views/views.h"
 
-#include "analyzer/describe.h"
 #include "report/entry_text.h"
 #include "tui/views/marks.h"
 
