@@ -3,10 +3,20 @@
 #define INLAY_PRIMITIVES_STRING_H
 #include "runtime/runtime.h"
 
+/* Its first seven bytes as a number. The padding of a shorter string is zeros, so where two of
+ * these differ they order their strings, whatever the lengths. */
+static inline intnat string_prefix(value string)
+{
+    return (intnat)(__builtin_bswap64((uintnat)Field(string, 0)) >> 8);
+}
+
 /* Negative, zero or positive. */
 static inline intnat string_order(value left, value right)
 {
     enum { SHORT_WORDS = 4 };
+    intnat by_prefix = string_prefix(left) - string_prefix(right);
+    if (LIKELY(by_prefix != 0))
+        return by_prefix;
     size_t left_length = caml_string_length(left);
     size_t right_length = caml_string_length(right);
     size_t common = size_min(left_length, right_length);
