@@ -106,6 +106,9 @@ typedef struct {
 /* `filter`, which may be NULL, limits the flips and the sites listed, not the evidence. */
 Diff *diff_builds(Build *before, Build *after, const Filter *filter);
 
+/* Whether a unit of either build differs from its partner, or has none. If so, it is loaded. */
+bool diff_unit_changed(const Diff *diff, const Unit *unit);
+
 /* These take a site or function of either build, and return NULL for none. */
 Flip *diff_flip_at(const Diff *diff, const Site *site);
 Site *diff_site_partner(const Diff *diff, const Site *site);

@@ -318,8 +318,9 @@ json_t *json_of_culprits(const Culprits *culprits)
 
 json_t *json_of_replay_entry(const Site *site, const Decision *decision)
 {
-    return json_pack("{s:o,s:s,s:o}", "id", json_of_id(site), "outcome",
-                     outcome_key(decision->outcome), "pass", json_of_symbol(decision->pass));
+    return json_pack("{s:o,s:s,s:o,s:b}", "id", json_of_id(site), "outcome",
+                     outcome_key(decision->outcome), "pass", json_of_symbol(decision->pass),
+                     "optional", true);
 }
 
 json_t *json_of_timings(const Timing *before, const Timing *after)

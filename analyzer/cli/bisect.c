@@ -17,8 +17,39 @@ typedef struct {
     Workspace *workspace;
     const char *command;
     Flips flips;
+    Sites pinned;
     uint32_t builds;
 } Bisection;
+
+/* Undoing a flip changes sizes, and the policy would answer with flips that neither build has. So
+ * whatever a limit decided is held as it was; the older build speaks for the copies that only it
+ * has.
+ */
+static void pin_decisions(Bisection *b, const Diff *diff, const Build *build)
+{
+    for (uint32_t i = 0; i < build->units.count; i++) {
+        const Unit *unit = build->units.items[i];
+        for (uint32_t j = 0; diff_unit_changed(diff, unit) && j < unit->sites.count; j++) {
+            Site *site = unit->sites.items[j];
+            bool is_older_copy = site->via != NULL && diff_site_partner(diff, site) == NULL;
+            bool is_held = build == diff->after ? site->final->limit != NULL : is_older_copy;
+            if (is_held && site->kind != SITE_ALLOC && !site_is_unsettled(site))
+                vec_push(&build->analyzer->arena, &b->pinned, site);
+        }
+    }
+}
+
+/* Of two entries for a site, the later holds. */
+static void write_entries(const Bisection *b, const bool *applied, FILE *file)
+{
+    for (uint32_t i = 0; i < b->pinned.count; i++)
+        json_print_line(file, json_of_replay_entry(b->pinned.items[i], b->pinned.items[i]->final));
+    for (uint32_t i = 0; i < b->flips.count; i++) {
+        const Flip *flip = b->flips.items[i];
+        if (!applied[i])
+            json_print_line(file, json_of_replay_entry(flip->after, flip->before->final));
+    }
+}
 
 /* Each file has a new name, so that a build system which looks at flags sees the change. */
 static const char *write_replay(Bisection *b, const bool *applied)
@@ -27,11 +58,8 @@ static const char *write_replay(Bisection *b, const bool *applied)
     const char *path =
         workspace_path(b->workspace, arena_format(&analyzer->arena, "replay-%u.jsonl", b->builds));
     FILE *file = fopen(path, "w");
-    for (uint32_t i = 0; file != NULL && i < b->flips.count; i++) {
-        const Flip *flip = b->flips.items[i];
-        json_print_line(file, json_of_replay_entry(
-                                  flip->after, (applied[i] ? flip->after : flip->before)->final));
-    }
+    if (file != NULL)
+        write_entries(b, applied, file);
     if (file == NULL || fclose(file) != 0)
         analyzer_fail(analyzer, "cannot write %s: %s", path, strerror(errno));
     return path;
@@ -96,6 +124,8 @@ int command_bisect(Invocation *invocation)
     for (uint32_t i = 0; i < diff->flips.count; i++)
         if (diff->flips.items[i]->parent == NULL && diff->flips.items[i]->site->kind != SITE_ALLOC)
             vec_push(&analyzer->arena, &b.flips, diff->flips.items[i]);
+    pin_decisions(&b, diff, inputs.before);
+    pin_decisions(&b, diff, inputs.after);
 
     b.workspace = workspace_open(analyzer);
     const char *problem = check_ends(&b);

@@ -178,6 +178,11 @@ Diff *diff_builds(Build *before, Build *after, const Filter *filter)
     return diff;
 }
 
+bool diff_unit_changed(const Diff *diff, const Unit *unit)
+{
+    return matching_is_changed(diff->matching, unit);
+}
+
 Flip *diff_flip_at(const Diff *diff, const Site *site)
 {
     return map_get(&diff->flips_by_site, MAP_KEY(site));

@@ -15,7 +15,7 @@ Unit *matching_unit(const Matching *matching, const Unit *unit)
     return map_get(&matching->partners, MAP_KEY(unit));
 }
 
-static bool matching_is_changed(const Matching *matching, const Unit *unit)
+bool matching_is_changed(const Matching *matching, const Unit *unit)
 {
     const Unit *partner = matching_unit(matching, unit);
     return partner == NULL || unit->digest == 0 || partner->digest != unit->digest;

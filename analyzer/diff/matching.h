@@ -25,6 +25,7 @@ static inline Side matching_side(const Matching *matching, const Unit *unit)
     return unit->build == matching->builds[BEFORE] ? BEFORE : AFTER;
 }
 
+bool matching_is_changed(const Matching *matching, const Unit *unit);
 Unit *matching_unit(const Matching *matching, const Unit *unit);
 Definition *matching_definition(const Matching *matching, const Definition *definition);
 Function *matching_function(Matching *matching, const Function *function);

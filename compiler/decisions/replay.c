@@ -11,8 +11,9 @@ enum { WARNING_INLINING_IMPOSSIBLE = 55 };
 struct ReplayEntry {
     uint64_t id;
     Outcome outcome;
-    Pass pass; /* the first that may transform the site */
-    Loc loc;   /* in the replay file */
+    Pass pass;        /* the first that may transform the site */
+    bool is_optional; /* no warning if it cannot be honoured */
+    Loc loc;          /* in the replay file */
 };
 
 static void add_entry(Replay *replay, Compiler *compiler, ReplayEntry entry)
@@ -33,7 +34,8 @@ static const char *read_entry(Replay *replay, Compiler *compiler, const json_t *
     const char *pass = json_string_value(json_object_get(record, "pass"));
     if (id == NULL || outcome == NULL)
         return "expected a JSON object with an \"id\" and an \"outcome\"";
-    ReplayEntry entry = { .loc = loc };
+    ReplayEntry entry = { .loc = loc,
+                          .is_optional = json_is_true(json_object_get(record, "optional")) };
     if (!outcome_parse(outcome, &entry.outcome))
         return "unknown outcome";
     if (pass != NULL && !pass_parse(pass, &entry.pass))
@@ -111,6 +113,8 @@ void replay_report(const Replay *replay, Compiler *compiler, const LogFunctions 
     }
     for (uint32_t i = 0; i < replay->entries.count; i++) {
         const ReplayEntry *entry = replay->entries.items[i];
+        if (entry->is_optional)
+            continue;
         const Decision *final = map_get(&finals, entry->id);
         if (final == NULL)
             diag_warn(&compiler->diag, WARNING_INLINING_IMPOSSIBLE, entry->loc,

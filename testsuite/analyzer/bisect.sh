@@ -37,3 +37,20 @@ contains stdout "do not explain"
 exits 1 inlay bisect ../base ../new --run true
 contains stdout "no failure"
 refuses "stops the search" inlay bisect ../base ../new --run "exit 130"
+
+# Undoing a flip makes its caller large, which must not flip the calls to that one in turn.
+mkdir -p ../nested/{base,new}
+cd ../nested || exit
+for version in base new; do
+    {
+        printf 'let inner x = '
+        [[ $version == base ]] || printf 'if x < 0 then Printf.printf "%%d" (x * %d); ' {1..30}
+        printf 'x + 1\nlet middle x = inner x * 2\nlet outer x = middle x + 3\n'
+    } >$version/m.ml
+    (cd $version && inlayc -c -O3 -inlining-report m.ml)
+done
+cp new/m.ml .
+exits 0 inlay bisect --json base new --run 'inlayc -c -O3 -w +55 -warn-error +55 -inlining-report m.ml &&
+    inlay check m.inlay.jsonl --require-inlined inner --require-inlined middle'
+mv stdout found.json
+prints '[["M.inner","M.middle"]]' jq -c '[.flips[] | [.function, .caller]]' found.json
