@@ -23,6 +23,7 @@
 #define CAMLunused_start __attribute__((unused))
 #define CAMLunused_end
 #define CAMLnoret __attribute__((noreturn))
+#define Noreturn CAMLnoret
 #define CAMLnoreturn_start
 #define CAMLnoreturn_end __attribute__((noreturn))
 #define CAMLassert(condition) ((void)0)

@@ -2,8 +2,8 @@
  *
  * A class runs in two stages. Its `build` function adds methods and variables to a table, and
  * returns `create`. That takes the object to fill in, or 0 to make one, and then the class's
- * arguments. A class's value is a block of four fields, as CamlinternalMod expects: `create` for
- * a table of its own, `build` for its heirs, and two that are not used.
+ * arguments. A class's value is a block as long as CamlinternalMod expects: `create` for a table
+ * of its own, `build` for its heirs, and fields that are not used.
  *
  * Methods are made in the first stage and shared by all objects, so a variable of the second
  * stage that one mentions is stored in the object, as a nameless instance variable. */
@@ -13,7 +13,7 @@
 
 #include <stdlib.h>
 
-enum { CLASS_CREATE, CLASS_BUILD, CLASS_FIELD_COUNT = 4 };
+enum { CLASS_CREATE, CLASS_BUILD };
 
 typedef struct {
     Translator *t;
@@ -395,12 +395,21 @@ static void define_class(Translator *t, LambdaChain *chain, const TypedClassBind
                                   complete(&c, &binding->decl->type, table, call), NULL));
 }
 
+/* The number depends on the library's version. Its placeholder for a class shows it. */
+static uint32_t class_field_count(Translator *t, Env *env, Loc loc)
+{
+    Path *path = translate_library_path(t, env, "CamlinternalOO", "dummy_class", loc);
+    Type *maker = type_repr(env_find_value(t->typer, env, path)->type);
+    return type_repr(maker->arrow.result)->tuple.count;
+}
+
 void translate_classes(Translator *t, LambdaChain *chain, const TypedItem *item, ModulePlace place)
 {
     const struct TypedClasses *classes = item->classes;
+    uint32_t field_count = class_field_count(t, classes->env, item->loc);
     for (uint32_t i = 0; i < classes->bindings.count; i++) {
         Lambdas fields = { 0 };
-        while (fields.count < CLASS_FIELD_COUNT)
+        while (fields.count < field_count)
             vec_push(t->arena, &fields, lambda_int(t->unit, 0));
         LambdaVariable *block = translate_binder(t, classes->bindings.items[i].ident, NULL);
         block->is_top_level = place.is_top_level;

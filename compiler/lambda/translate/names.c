@@ -76,14 +76,20 @@ Lambda *translate_path(Translator *t, Env *env, Namespace space, Path *path, Loc
     return translate_address(t, env_address(t->typer, env, space, path, loc), loc);
 }
 
-Lambda *translate_library_call(Translator *t, Env *env, const char *unit, const char *name,
-                               Lambdas arguments, Loc loc)
+Path *translate_library_path(Translator *t, Env *env, const char *unit, const char *name, Loc loc)
 {
     Typer *typer = t->typer;
     Path *path = path_dot(typer, env_unit_path(typer, unit), symbol_of(typer->symbols, name));
     if (env_find_value(typer, env, path) == NULL)
         diag_fail(typer->diag, loc, "This needs %s.%s, which is not in the search path", unit,
                   name);
+    return path;
+}
+
+Lambda *translate_library_call(Translator *t, Env *env, const char *unit, const char *name,
+                               Lambdas arguments, Loc loc)
+{
+    Path *path = translate_library_path(t, env, unit, name, loc);
     Lambda *callee = translate_path(t, env, NAMESPACE_VALUE, path, loc);
     return lambda_apply(t->unit, t->owner, loc, callee, arguments);
 }

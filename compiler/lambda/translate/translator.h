@@ -46,6 +46,7 @@ Lambda *translate_path(Translator *t, Env *env, Namespace space, Path *path, Loc
 /* A call of a function of the standard library's internal units. */
 Lambda *translate_library_call(Translator *t, Env *env, const char *unit, const char *name,
                                Lambdas arguments, Loc loc);
+Path *translate_library_path(Translator *t, Env *env, const char *unit, const char *name, Loc loc);
 
 /* A new definition within the owner. `ident` binds it, or is NULL. */
 Definition *translate_define(Translator *t, DefinitionKind kind, const Symbol *name,
