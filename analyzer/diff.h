@@ -109,7 +109,8 @@ Diff *diff_builds(Build *before, Build *after, const Filter *filter);
 /* Whether a unit of either build differs from its partner, or has none. If so, it is loaded. */
 bool diff_unit_changed(const Diff *diff, const Unit *unit);
 
-/* These take a site or function of either build, and return NULL for none. */
+/* These take a unit, site or function of either build, and return NULL for none. */
+Unit *diff_unit_partner(const Diff *diff, const Unit *unit);
 Flip *diff_flip_at(const Diff *diff, const Site *site);
 Site *diff_site_partner(const Diff *diff, const Site *site);
 Function *diff_function_partner(const Diff *diff, const Function *function);

@@ -149,7 +149,7 @@ void gate_check_diff(Gate *gate, const Diff *diff, unsigned enabled)
             diff_function_partner(diff, site->caller) == NULL)
             continue;
         const char *message =
-            arena_format(arena, "%s has a new allocation, a %s: %s", site->caller->name->text,
+            arena_format(arena, "%s has a new allocation, the %s: %s", site->caller->name->text,
                          describe_site(arena, site), site->final->explanation);
         report(gate, (Violation){ RULE_NEW_ALLOC, site, NULL, message, NULL },
                subject_of(arena, site, NULL));
@@ -241,6 +241,33 @@ static bool reach_callee(Reach *reached, const Site *call)
     return true;
 }
 
+/* These lack [@@noalloc] only because they may raise or collect. */
+static bool never_allocates(const Symbol *c_function)
+{
+    static const char *const names[] = {
+        "caml_compare",      "caml_equal",      "caml_notequal",
+        "caml_lessthan",     "caml_lessequal",  "caml_greaterthan",
+        "caml_greaterequal", "caml_array_blit", "caml_array_fill"
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (symbol_is(c_function, names[i]))
+            return true;
+    return false;
+}
+
+static void report_c_calls(Gate *gate, const Symbol *name, const Function *function)
+{
+    Arena *arena = &gate->analyzer->arena;
+    for (uint32_t i = 0; i < function->c_calls.count; i++) {
+        const Symbol *callee = function->c_calls.items[i];
+        const char *subject = arena_format(arena, "%s in %s", callee->text, function->name->text);
+        const char *message =
+            arena_format(arena, "%s may allocate in C, at the call to %s", name->text, subject);
+        if (!never_allocates(callee))
+            report(gate, (Violation){ .rule = RULE_REQUIRE_NO_ALLOC, .message = message }, subject);
+    }
+}
+
 static void require_no_alloc(Gate *gate, Build *build, const Filter *filter, const Symbol *name)
 {
     Arena *arena = &gate->analyzer->arena;
@@ -255,6 +282,8 @@ static void require_no_alloc(Gate *gate, Build *build, const Filter *filter, con
             reach(&reached, bodies.items[i]);
     for (uint32_t i = 0; i < reached.pending.count; i++) {
         const Sites *sites = &reached.pending.items[i]->sites;
+        if (filter_accepts_function(filter, reached.pending.items[i]))
+            report_c_calls(gate, name, reached.pending.items[i]);
         for (uint32_t j = 0; j < sites->count; j++) {
             const Site *site = sites->items[j];
             Outcome outcome = site->final->outcome;
@@ -264,7 +293,7 @@ static void require_no_alloc(Gate *gate, Build *build, const Filter *filter, con
                 !filter_accepts(filter, site))
                 continue;
             const char *verb =
-                is_call ? "may allocate in a body that the logs lack, at its" : "allocates a";
+                is_call ? "may allocate in a body that the logs lack, at its" : "allocates the";
             report_site(
                 gate, RULE_REQUIRE_NO_ALLOC, site,
                 arena_format(arena, "%s %s %s", name->text, verb, describe_site(arena, site)));

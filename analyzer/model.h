@@ -143,6 +143,7 @@ struct Function {
     const Decision *verdict; /* on the definition itself, where a compiler takes one */
     VEC(LineSize) lines;
     VEC(Inlined) inlined;
+    Names c_calls; /* the C functions that it calls which may allocate */
     Sites sites;
     Stages stages;      /* read them with function_stages */
     Function *namesake; /* the next in its unit with this name */

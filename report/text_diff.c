@@ -290,6 +290,25 @@ static void print_violation(Terminal *terminal, Arena *arena, const Violation *v
     terminal_newline(terminal);
 }
 
+/* Those that one line would allow are alike, so the first few stand for them. */
+static void print_violations(Terminal *terminal, const Gate *gate)
+{
+    Arena *arena = &gate->analyzer->arena;
+    Map printed = { 0 };
+    uint32_t hidden = 0;
+    for (uint32_t i = 0; i < gate->violations.count; i++) {
+        const Violation *violation = &gate->violations.items[i];
+        if (violation->allow_line == NULL ||
+            map_count(arena, &printed, MAP_KEY(violation->allow_line)) <= ROWS_SHOWN)
+            print_violation(terminal, arena, violation);
+        else
+            hidden++;
+    }
+    if (hidden > 0)
+        terminal_line(terminal, STYLE_FAINT, 0,
+                      arena_format(arena, "and %u more like these, which --json lists", hidden));
+}
+
 static void print_allow_lines(Terminal *terminal, const Gate *gate)
 {
     Map printed = { 0 };
@@ -310,8 +329,7 @@ static void print_allow_lines(Terminal *terminal, const Gate *gate)
 void text_gate(Terminal *terminal, const Gate *gate)
 {
     Arena *arena = &gate->analyzer->arena;
-    for (uint32_t i = 0; i < gate->violations.count; i++)
-        print_violation(terminal, arena, &gate->violations.items[i]);
+    print_violations(terminal, gate);
     for (uint32_t i = 0; i < gate->allowances.count; i++) {
         const Allowance *allowance = gate->allowances.items[i];
         if (!allowance->is_used)

@@ -17,6 +17,11 @@ static const Stage *stage_of(Analyzer *analyzer, Function *function, const char 
     if (stages->count == 0)
         analyzer_fail(analyzer, "%s holds no IR for %s", function->unit->path,
                       function->name->text);
+    if (name != NULL && strcmp(name, "assembly") == 0)
+        analyzer_fail(
+            analyzer,
+            "%s has no machine code of its own in %s: it is unused, or inlined everywhere",
+            function->name->text, function->unit->build->path);
     Buffer names = { 0 };
     for (uint32_t i = 0; i < stages->count; i++)
         buffer_format(&names, "%s%s", i > 0 ? ", " : "", stages->items[i].name->text);

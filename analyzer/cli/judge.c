@@ -18,6 +18,21 @@ static void warn_of_opaque_units(const Build *build)
             count, build->units.count, build->path);
 }
 
+/* A unit that nothing imports may have been deleted, or its shard lost: the logs cannot tell. */
+static void warn_of_lost_units(const Diff *diff)
+{
+    const Units *units = &diff->before->units;
+    const Unit *first = NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < units->count; i++)
+        if (diff_unit_partner(diff, units->items[i]) == NULL && count++ == 0)
+            first = units->items[i];
+    if (first != NULL)
+        analyzer_note(diff->after->analyzer,
+                      "%s lacks %u of the units in %s, such as %s; they are taken as deleted",
+                      diff->after->path, count, diff->before->path, first->source->text);
+}
+
 static Inputs open_for_judging(const Invocation *invocation)
 {
     Inputs inputs = invocation_inputs(invocation);
@@ -70,6 +85,7 @@ int command_check(Invocation *invocation)
 
     if (inputs.before != NULL) {
         const Diff *diff = diff_builds(inputs.before, inputs.after, &inputs.filter);
+        warn_of_lost_units(diff);
         gate_check_diff(&gate, diff, rules);
         if (max_growth != NULL)
             gate_check_growth(&gate, diff, max_growth);

@@ -183,6 +183,11 @@ bool diff_unit_changed(const Diff *diff, const Unit *unit)
     return matching_is_changed(diff->matching, unit);
 }
 
+Unit *diff_unit_partner(const Diff *diff, const Unit *unit)
+{
+    return matching_unit(diff->matching, unit);
+}
+
 Flip *diff_flip_at(const Diff *diff, const Site *site)
 {
     return map_get(&diff->flips_by_site, MAP_KEY(site));

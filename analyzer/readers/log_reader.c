@@ -128,6 +128,7 @@ static Function *read_function(Loader *l, bool is_imported)
     function->size = get_figure(l, "size");
     function->size_before = get_figure(l, "size_before");
     function->bytes = get_figure(l, "bytes");
+    function->c_calls = get_names(l, "c_calls");
     function->allocates_in_caller_region = get_flag(l, "allocates_in_caller_region");
     for (const Value *item = value_first(lines_field(&l->lines, "lines")); item != NULL;) {
         uint32_t line = next_count(l, &item);

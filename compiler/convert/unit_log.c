@@ -103,6 +103,17 @@ static void add_lines(Unit *unit, const Code *code, LogFunction *function)
     }
 }
 
+static void add_c_calls(Unit *unit, const Code *code, LogFunction *function)
+{
+    Arena *arena = &unit->compiler->arena;
+    Map seen = { 0 };
+    for (uint32_t c = 0; c < code->body->conts.count; c++)
+        for (const Let *let = code->body->conts.items[c]->first; let != NULL; let = let->next)
+            if (let->op == OP_C_CALL && let->foreign->may_allocate &&
+                map_count(arena, &seen, MAP_KEY(let->foreign->symbol)) == 1)
+                vec_push(arena, &function->c_calls, let->foreign->symbol);
+}
+
 static void add_inlined(Unit *unit, Code *code, LogFunction *function)
 {
     const Body *body = code_body(unit, code);
@@ -202,6 +213,7 @@ void unit_log_write(Unit *unit, LogUnit *log, Buffer *out)
         LogFunction *function = *next++;
         function->bytes = code->bytes;
         add_lines(unit, code, function);
+        add_c_calls(unit, code, function);
         add_inlined(unit, code, function);
         add_stages(unit, code, function, &texts);
     }

@@ -259,6 +259,7 @@ static void write_function(Writer *w, const LogFunction *function)
     record_int(out, "size_before", function->size_before);
     record_symbol(out, "symbol", function->symbol);
     record_int(out, "bytes", function->bytes);
+    add_symbols(out, "c_calls", &function->c_calls);
     record_flag(out, "allocates_in_caller_region", function->allocates_in_caller_region);
     add_lines(w, function);
     end_line(w);

@@ -41,6 +41,7 @@ typedef struct {
     bool allocates_in_caller_region;
     VEC(LogLine) lines; /* in any order; the writer adds up repeats */
     VEC(LogInlined) inlined;
+    Symbols c_calls;     /* the C functions that it calls which are not [@@noalloc] */
     Decisions decisions; /* at most one per pass and origin, earlier passes first */
     VEC(LogStage) stages;
 } LogFunction;

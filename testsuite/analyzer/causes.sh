@@ -65,3 +65,13 @@ done
 variant new
 (cd new && inlayc -c -O3 -inlining-report -opaque money.mli money.ml && inlayc -c -O3 -inlining-report item.ml cart.ml main.ml)
 prints flags causes base new
+
+# Another compiler: the same source and flags on record, and other decisions.
+variant new
+compile new -inline-small-function-size 0 -inline-classic-function-size 0
+for log in base/*.jsonl; do
+    other=new/${log##*/}
+    jq -c --slurpfile old <(head -n 1 "$log") '.policy = $old[0].policy | .build_id = "0"' <(head -n 1 "$other") >header
+    sed -i -e '1 { r header' -e 'd }' "$other"
+done
+prints compiler causes base new

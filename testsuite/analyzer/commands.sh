@@ -55,6 +55,11 @@ exits 0 inlay check base --require-inlined Item.split --require-loop sum --requi
 exits 1 inlay check new --require-inlined Item.split
 exits 1 inlay check new --require-loop sum
 exits 1 inlay check base --require-no-alloc Cart.distinct
+echo 'let row n = Array.make n 0 let same a b = a = b' >runtime.ml
+inlayc -c -inlining-report runtime.ml
+exits 0 inlay check runtime.inlay.jsonl --require-no-alloc same
+exits 1 inlay check runtime.inlay.jsonl --require-no-alloc row
+contains stdout "may allocate in C"
 refuses "no function is named" inlay check base --require-inlined nothing_like_it
 refuses "matches nothing" inlay check base --require-loop Item.weight
 

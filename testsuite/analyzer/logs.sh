@@ -33,6 +33,10 @@ spoiled "is not a log" sed 1d
 spoiled "has format 2" sed '1s/"format":1/"format":2/'
 rm spoiled/item.inlay.jsonl
 refuses "base/item.inlay.jsonl" inlay check base spoiled
+cp base/item.inlay.jsonl spoiled
+rm spoiled/main.inlay.jsonl
+exits 0 inlay check base spoiled
+contains stderr "such as main.ml"
 mkdir empty
 refuses "empty holds no logs" inlay check base empty
 
