@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_USES_VISITED = 4096 };
+enum { MAX_USES_VISITED = 4096, MAX_CONSTANT_SIZE = 3 };
 
 typedef struct Visit {
     Definition *definition;
@@ -173,6 +173,15 @@ const Trail *trace_uses(Tracer *tracer, Definition *definition)
                                                                       : search_units(&search));
 }
 
+/* A function decides a branch at compile time only if it folds away, as `let debug () = true` does.
+ */
+static bool may_be_constant(const Definition *definition)
+{
+    const Function *function = unit_function(definition->unit, definition->name);
+    return definition->kind != DEFINITION_FUNCTION || function == NULL ||
+           function->size <= MAX_CONSTANT_SIZE;
+}
+
 const Trail *trace_switches(Tracer *tracer, Definition *definition)
 {
     if (definition == NULL || definition->switches.count == 0)
@@ -183,6 +192,8 @@ const Trail *trace_switches(Tracer *tracer, Definition *definition)
         visit(&search, unit_definition(definition->unit, definition->switches.items[i]), &start);
     for (uint32_t i = 0; i < search.queue.count; i++) {
         const Visit *at = search.queue.items[i];
+        if (!may_be_constant(at->definition))
+            continue;
         const Trail *trail = trail_to_any_edit(tracer, at->definition);
         if (trail != NULL)
             return trail_from_visit(tracer, trail, at);

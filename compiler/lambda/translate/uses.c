@@ -65,19 +65,20 @@ void translate_note_type(Translator *t, Env *env, Type *type)
         note_name(t, &t->owner->uses, definition->name);
 }
 
-/* Whether no variable has a part in `expr`. Adds the definitions that do to `names`. */
+/* Whether no variable or state has a part in `expr`. Adds the definitions that do to `names`. */
 static bool gather_constants(Translator *t, const TypedExpr *expr, Symbols *names, int depth)
 {
     if (expr->kind == TYPED_IDENT) {
         if (expr->ident.value->kind == VALUE_EXTERNAL)
-            return true;
+            return !symbol_is(expr->ident.value->external->name, "%field0"); /* ( ! ) */
         vec_push(t->arena, names, used_name(t, expr->env, expr->ident.path));
         return vec_last(names) != NULL;
     }
     if (depth == MAX_CONDITION_DEPTH)
         return false;
     if (expr->kind == TYPED_FIELD)
-        return gather_constants(t, expr->field.record, names, depth + 1);
+        return !expr->field.label->is_mutable &&
+               gather_constants(t, expr->field.record, names, depth + 1);
     if (expr->kind != TYPED_APPLY)
         return expr->kind == TYPED_CONSTANT ||
                (expr->kind == TYPED_CONSTRUCT && expr->construct.arguments.count == 0);
