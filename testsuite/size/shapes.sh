@@ -6,7 +6,7 @@ peak() {
     cat peak
 }
 
-mapfile -t shapes < <(sed -n 's/^\([a-z_]*\))$/\1/p' "$generate" | grep -vx -e doubling -e tag_match)
+mapfile -t shapes < <(sed -n 's/^\([a-z_]*\))$/\1/p' "$generate" | grep -vx doubling)
 for shape in "${shapes[@]}"; do
     small=$(peak "$shape" 200)
     large=$(peak "$shape" 2000)
