@@ -161,18 +161,22 @@ value caml_set_oo_id(value object)
 }
 
 /* A method table holds a count, a mask, and pairs of closure and label, sorted by label. */
+value caml_method_rank(value table, value label)
+{
+    const value *labels = &Field(table, 3);
+    size_t rank = 0;
+    for (size_t count = Unsigned_long_val(Field(table, 0)); count > 1; count -= count / 2)
+        rank += labels[2 * (rank + count / 2)] <= label ? count / 2 : 0;
+    return Val_long(rank);
+}
+
 value caml_get_public_method(value object, value label)
 {
-    const value *pairs = &Field(Class_val(object), 2);
-    size_t count = Unsigned_long_val(Field(Class_val(object), 0));
-    if (count == 0)
+    value table = Class_val(object);
+    if (Field(table, 0) == Val_long(0))
         return 0;
-    while (count > 1) {
-        size_t half = count / 2;
-        pairs += pairs[2 * half + 1] <= label ? 2 * half : 0;
-        count -= half;
-    }
-    return pairs[1] == label ? pairs[0] : 0;
+    const value *pair = &Field(table, 2 + 2 * Long_val(caml_method_rank(table, label)));
+    return pair[1] == label ? pair[0] : 0;
 }
 
 /* The address that the integer's bits spell, without their tag. */

@@ -66,15 +66,14 @@ static Lambda *apply_method(Translator *t, Lambda *method, Lambda *self, Lambdas
     return lambda_apply(t->unit, t->owner, loc, method, operands);
 }
 
-Lambda *translate_method_call(Translator *t, Lambda *object, Lambda *label, Lambdas arguments,
-                              Loc loc)
+static Lambda *call_public_method(Translator *t, Lambda *object, const Symbol *name,
+                                  Lambdas arguments, Loc loc)
 {
     LambdaUnit *unit = t->unit;
     LambdaChain chain = { 0 };
     chain_operands(unit, &chain, arguments);
     LambdaVariable *self = chain_name(unit, &chain, object, NULL);
-    Lambda *method = lambda_external(unit, "caml_get_public_method", true,
-                                     LAMBDAS(unit, lambda_use(unit, self), label), loc);
+    Lambda *method = translate_public_method(t, self, tag_hash(name), loc);
     return chain_end(&chain, apply_method(t, method, lambda_use(unit, self), arguments, loc));
 }
 
@@ -87,8 +86,7 @@ static Lambda *send_with(Translator *t, const TypedExpr *expr, const TypedExpr *
     Lambda *term =
         send->send.function != NULL
             ? apply_method(t, translate_expr(t, send->send.function), object, operands, expr->loc)
-            : translate_method_call(t, object, lambda_int(t->unit, tag_hash(send->send.method)),
-                                    operands, expr->loc);
+            : call_public_method(t, object, send->send.method, operands, expr->loc);
     return place_call(t, term, expr, arguments, position);
 }
 

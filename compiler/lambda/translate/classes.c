@@ -430,11 +430,7 @@ static Lambda *remember(Translator *t, Lambda *value, Loc loc)
     for (uint32_t i = 0; i < free.count; i++)
         if (!free.items[i]->is_top_level)
             return value;
-    LambdaVariable *cell = lambda_temporary(unit, "class", NULL);
-    cell->is_top_level = true;
-    chain_let(
-        unit, &t->prelude, cell,
-        lambda_mutable_block(unit, unit->definition, 0, LAMBDAS(unit, lambda_int(unit, 0)), loc));
+    LambdaVariable *cell = translate_unit_cell(t, "class", loc);
     Lambda *is_empty = lambda_unary(unit, PRIMITIVE_IS_INT,
                                     lambda_mutable_field(unit, lambda_use(unit, cell), 0, NULL));
     Lambda *fill = lambda_set_field(unit, lambda_use(unit, cell), 0, value, NULL);

@@ -182,6 +182,18 @@ static Lambda *raise_with_backtrace(Translator *t, Lambdas arguments, Loc loc)
 }
 
 /* The label indexes the object's own table. */
+static Lambda *send_by_label(Translator *t, Lambdas arguments, Loc loc)
+{
+    LambdaUnit *unit = t->unit;
+    LambdaChain chain = { 0 };
+    LambdaVariable *self = chain_name(unit, &chain, arguments.items[0], NULL);
+    Lambda *method =
+        lambda_external(unit, "caml_get_public_method", true,
+                        LAMBDAS(unit, lambda_use(unit, self), arguments.items[1]), loc);
+    return chain_end(
+        &chain, lambda_apply(unit, t->owner, loc, method, LAMBDAS(unit, lambda_use(unit, self))));
+}
+
 static Lambda *send_to_self(Translator *t, Lambdas arguments, Loc loc)
 {
     LambdaUnit *unit = t->unit;
@@ -250,7 +262,7 @@ static Lambda *expand_control(Translator *t, const ExternalUse *use, Builtin id,
     if (id == BUILTIN_RAISE_WITH_BACKTRACE)
         return raise_with_backtrace(t, arguments, use->loc);
     if (id == BUILTIN_SEND || id == BUILTIN_SENDCACHE)
-        return translate_method_call(t, operands[0], operands[1], (Lambdas){ 0 }, use->loc);
+        return send_by_label(t, arguments, use->loc);
     return id == BUILTIN_SENDSELF ? send_to_self(t, arguments, use->loc) : NULL;
 }
 

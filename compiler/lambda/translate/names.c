@@ -58,6 +58,17 @@ static Lambda *translate_ident(Translator *t, const Ident *ident, Loc loc)
     return lambda_primitive(t->unit, global, (Lambdas){ 0 }, loc);
 }
 
+LambdaVariable *translate_unit_cell(Translator *t, const char *name, Loc loc)
+{
+    LambdaUnit *unit = t->unit;
+    LambdaVariable *cell = lambda_temporary(unit, name, NULL);
+    cell->is_top_level = true;
+    chain_let(
+        unit, &t->prelude, cell,
+        lambda_mutable_block(unit, unit->definition, 0, LAMBDAS(unit, lambda_int(unit, 0)), loc));
+    return cell;
+}
+
 Lambda *translate_address(Translator *t, const Address *address, Loc loc)
 {
     if (address->kind == ADDRESS_IDENT)

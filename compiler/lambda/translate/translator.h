@@ -24,6 +24,7 @@ typedef struct {
     Map variables;       /* by Ident */
     Map definitions;     /* by the Ident that a definition binds, or the name of a type */
     Map method_joints;   /* by a method's Definition: what precedes its name in __FUNCTION__ */
+    Map method_ranks;    /* by label: the cell that caches its place in a table */
     Map use_names;       /* by Path */
     Map uses;            /* the pairs of a definition's list and a name in it */
     Map record_shapes;   /* by TypeDecl */
@@ -41,6 +42,8 @@ LambdaVariable *translate_binder(Translator *t, const Ident *ident, const Shape 
 /* Makes the variables that the pattern binds, and returns their Idents. */
 Idents translate_binders(Translator *t, const TypedPattern *pattern);
 LambdaVariable *translate_variable(const Translator *t, const Ident *ident);
+/* A reference to 0, made once when the unit starts. */
+LambdaVariable *translate_unit_cell(Translator *t, const char *name, Loc loc);
 Lambda *translate_address(Translator *t, const Address *address, Loc loc);
 Lambda *translate_path(Translator *t, Env *env, Namespace space, Path *path, Loc loc);
 /* A call of a function of the standard library's internal units. */
@@ -97,7 +100,7 @@ Lambda *translate_set_field(Translator *t, const TypedExpr *expr);
 Lambda *translate_lazy(Translator *t, const TypedExpr *expr);
 Lambda *translate_force(Translator *t, Env *env, Lambda *value, Loc loc);
 
-/* ---- function.c, apply.c, external.c, attributes.c ---- */
+/* ---- function.c, apply.c, method.c, external.c, attributes.c ---- */
 
 enum { MAX_PARAMETERS = 125 };
 
@@ -126,9 +129,8 @@ Lambda *translate_probe(Translator *t, const TypedExpr *expr);
 
 Lambda *translate_apply(Translator *t, const TypedExpr *expr);
 Lambda *translate_send(Translator *t, const TypedExpr *expr);
-/* Calls the public method whose label is `label`. */
-Lambda *translate_method_call(Translator *t, Lambda *object, Lambda *label, Lambdas arguments,
-                              Loc loc);
+/* The closure of the method, which `self` must have. */
+Lambda *translate_public_method(Translator *t, LambdaVariable *self, int64_t label, Loc loc);
 
 /* One use of an external. */
 typedef struct {
