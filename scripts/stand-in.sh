@@ -11,13 +11,15 @@ tool=${1%.opt}
 shift
 arguments=("$@")
 
-output='' sources=() objects=() units=() libraries=() given=' '
+output='' stubs='' sources=() objects=() units=() link_flags=() given=' '
 while [[ $# -gt 0 ]]; do
     case $1 in
     -o) output=$2 && shift ;;
+    -oc) stubs=$2 && shift ;;
     -impl | -intf) sources+=("$2") && shift ;;
     -w | -warn-error | -alert | -intf-suffix | -cclib | -ccopt | -dllib | -pp | -I) shift ;;
-    -l?*) [[ $1 == -linkall ]] || libraries+=(-cclib "$1") ;;
+    -linkall) link_flags+=("$1") ;;
+    -[lL]?*) link_flags+=(-cclib "$1") ;;
     -*) given+="$1 " ;;
     *.ml | *.mli) sources+=("$1") ;;
     *.o) objects+=("$1") ;;
@@ -56,16 +58,27 @@ play_ocamlc() {
     fi
 }
 
+# -o names the OCaml archives, and the C ones too unless -oc does.
 play_ocamlmklib() {
-    local folder=. name=${output##*/}
-    [[ $output != */* ]] || folder=${output%/*}
-    rm -f "$folder/lib$name.a"
-    ar qcsD "$folder/lib$name.a" "${objects[@]}"
-    : >"$folder/dll$name.so"
-    if has bytecode; then : >"$output.cma"; fi
+    stubs=${stubs:-${output:-a}}
+    local folder=. name=${stubs##*/}
+    [[ $stubs != */* ]] || folder=${stubs%/*}
+    if [[ ${#objects[@]} -gt 0 ]]; then
+        rm -f "$folder/lib$name.a"
+        ar qcsD "$folder/lib$name.a" "${objects[@]}"
+        : >"$folder/dll$name.so"
+    fi
+    if has bytecode; then : >"${output:-a}.cma"; fi
     [[ ${#units[@]} -eq 0 ]] ||
-        "$inlayc" -a "${units[@]}" -cclib "-l$name" "${libraries[@]}" -o "$output.cmxa"
+        "$inlayc" -a "${units[@]}" -cclib "-l$name" "${link_flags[@]}" -o "${output:-a}.cmxa"
 }
+
+# Configure scripts read the version and the folder from these words.
+if [[ ${arguments[*]} == -v ]]; then
+    echo "Inlay, in place of the OCaml compiler, version $("$inlayc" -version)"
+    echo "Standard library directory: $("$inlayc" -where)"
+    exit
+fi
 
 case $tool in
 ocamlopt) if has -shared; then : >"$output"; else exec "$inlayc" "${arguments[@]}"; fi ;;

@@ -51,7 +51,10 @@ rm -f "$library"/*.{cmi,cmx,o} "$library"/stdlib.{cmxa,a}
 cd "$work"
 copy_sources
 sed -n 's/^let ocaml_version = "\(.*\)".*/\1/p' sys.ml >"$library/VERSION"
-touch "$library/Makefile.config" # dune insists on one
+# Makefiles include this, and dune insists on one.
+printf '%s\n' ARCH=amd64 MODEL=default SYSTEM=linux O=o A=a SO=so EXE= EXT_OBJ=.o EXT_LIB=.a \
+    EXT_DLL=.so EXT_ASM=.s NATIVE_COMPILER=true NATDYNLINK=false SUPPORTS_SHARED_LIBRARIES=false \
+    >"$library/Makefile.config"
 
 # Every unit opens Stdlib, and generated code calls the internal units, without naming them.
 order=$("$inlayc" -depend -sort stdlib.ml camlinternal*.ml *.mli *.ml | tr ' ' '\n' | awk '!seen[$0]++')

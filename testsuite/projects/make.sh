@@ -27,9 +27,16 @@ cp "$HERE/data/calculator/lib/eval/gcd_stubs.c" .
 grep external "$HERE/data/calculator/lib/eval/arithmetic.ml" >divisors.ml
 echo 'let () = print_int (Divisors.gcd 12 18)' >user.ml
 cat >Makefile <<'END'
+include $(shell ocamlc -where)/Makefile.config
 user: divisors.cmxa ; ocamlopt -I . $< user.ml -o $@
-divisors.cmxa: ; ocamlopt -c gcd_stubs.c divisors.ml && ocamlmklib -o divisors gcd_stubs.o divisors.cmx -lm
+divisors.cmxa: ; ocamlopt -c gcd_stubs.c divisors.ml && ocamlmklib -o divisors gcd_stubs.$(O) divisors.cmx -lm
 END
 inlay exec -o logs -- make -s
 prints 6 ./user
 [[ -e logs/user.inlay.jsonl ]]
+
+# What a configure script asks.
+exits 0 inlay exec -o logs -- ocamlc -v
+mv stdout banner
+prints "$(inlayc -version)" sed -n 's/.*version //p' banner
+prints "$(inlayc -where)" sed -n 's/^Standard library directory: //p' banner
