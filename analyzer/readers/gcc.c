@@ -5,6 +5,7 @@
 #include "analyzer/readers/remarks.h"
 #include "compiler/support/hash.h"
 
+#include <ctype.h>
 #include <jansson.h>
 #include <string.h>
 #include <zlib.h>
@@ -195,22 +196,21 @@ static void read_call(GccReader *r, const json_t *record, const Message *message
 }
 
 /* Notes repeat the successes. */
-static void read_records(GccReader *r, const json_t *records)
+static void read_record(GccReader *r, const json_t *record)
 {
-    for (size_t i = 0; i < json_array_size(records); i++) {
-        const json_t *record = json_array_get(records, i);
-        const char *pass = map_get(&r->passes, text_key(text_at(record, "pass")));
-        const char *kind = text_at(record, "kind");
-        Message message = pass ? read_message(record) : (Message){ .opening = "" };
-        bool names_both = message.nodes[1] != NULL;
-        if (strstr(message.opening, "Considering inline candidate") && message.nodes[0] != NULL)
-            r->candidate = node_subject(r, message.nodes[0], 0);
-        else if ((names_both && strcmp(kind, "success") == 0 && strstr(message.opening, "Inlin")) ||
-                 (strcmp(kind, "failure") == 0 &&
-                  (names_both || strstr(message.opening, "Not inlining"))))
-            read_call(r, record, &message, pass);
-        read_records(r, json_object_get(record, "children"));
-    }
+    const char *pass = map_get(&r->passes, text_key(text_at(record, "pass")));
+    const char *kind = text_at(record, "kind");
+    Message message = pass ? read_message(record) : (Message){ .opening = "" };
+    bool names_both = message.nodes[1] != NULL;
+    if (strstr(message.opening, "Considering inline candidate") && message.nodes[0] != NULL)
+        r->candidate = node_subject(r, message.nodes[0], 0);
+    else if ((names_both && strcmp(kind, "success") == 0 && strstr(message.opening, "Inlin")) ||
+             (strcmp(kind, "failure") == 0 &&
+              (names_both || strstr(message.opening, "Not inlining"))))
+        read_call(r, record, &message, pass);
+    const json_t *children = json_object_get(record, "children");
+    for (size_t i = 0; i < json_array_size(children); i++)
+        read_record(r, json_array_get(children, i));
 }
 
 static void read_passes(GccReader *r, const json_t *passes)
@@ -224,9 +224,68 @@ static void read_passes(GccReader *r, const json_t *passes)
     }
 }
 
-static json_t *unpack(Unit *unit)
+static bool take_mark(Bytes *rest, char mark)
 {
-    Analyzer *analyzer = unit->build->analyzer;
+    while (rest->length > 0 && isspace((uint8_t)*rest->data))
+        *rest = (Bytes){ rest->data + 1, rest->length - 1 };
+    bool is_there = rest->length > 0 && *rest->data == mark;
+    *rest = (Bytes){ rest->data + is_there, rest->length - is_there };
+    return is_there;
+}
+
+/* The array or object that follows `mark`, or NULL. */
+static json_t *take_value(Bytes *rest, char mark)
+{
+    json_error_t end;
+    json_t *value = take_mark(rest, mark)
+                        ? json_loadb(rest->data, rest->length, JSON_DISABLE_EOF_CHECK, &end)
+                        : NULL;
+    if (value != NULL)
+        *rest = (Bytes){ rest->data + end.position, rest->length - (size_t)end.position };
+    return value;
+}
+
+/* One at a time, since a tree of them all is five times the size of their text. */
+static bool read_records(GccReader *r, Bytes *rest)
+{
+    Bytes empty = *rest;
+    if (take_mark(&empty, '[') && take_mark(&empty, ']'))
+        return take_mark(&empty, ']');
+    char mark = '[';
+    do {
+        json_t *record = take_value(rest, mark);
+        if (record == NULL)
+            return false;
+        read_record(r, record);
+        json_decref(record);
+        mark = ',';
+    } while (!take_mark(rest, ']'));
+    return take_mark(rest, ']');
+}
+
+static const char cut_short[] = "it is cut short, or is not gzipped JSON";
+
+/* Returns what is wrong with the text, or NULL. */
+static const char *read_text(GccReader *r, Unit *unit, Bytes rest)
+{
+    json_t *header = take_value(&rest, '['), *passes = take_value(&rest, ',');
+    const char *problem = NULL;
+    if (header != NULL && strcmp(text_at(header, "format"), "1") != 0) {
+        problem = "it is not in GCC's format 1";
+    } else {
+        const char *version = text_at(json_object_get(header, "generator"), "version");
+        unit->compiler = symbol_format(r->symbols, "GCC %s", version);
+        read_passes(r, passes);
+        if (header == NULL || passes == NULL || !take_mark(&rest, ',') || !read_records(r, &rest))
+            problem = cut_short;
+    }
+    json_decref(header);
+    json_decref(passes);
+    return problem;
+}
+
+static void read_file(GccReader *r, Unit *unit)
+{
     gzFile file = gzopen(unit->path, "rb");
     Buffer text = { 0 };
     for (int got = file ? CHUNK : 0; got == CHUNK && text.length <= MAX_UNPACKED;) {
@@ -234,17 +293,13 @@ static json_t *unpack(Unit *unit)
         got = gzread(file, text.data + text.length, CHUNK);
         text.length += got > 0 ? (size_t)got : 0;
     }
-    bool is_whole = gzclose(file) == Z_OK, is_too_large = text.length > MAX_UNPACKED;
-    json_t *root = is_whole && !is_too_large ? json_loadb(text.data, text.length, 0, NULL) : NULL;
+    bool is_whole = gzclose(file) == Z_OK;
+    const char *problem = text.length > MAX_UNPACKED ? "it unpacks to more than 1 GiB"
+                          : !is_whole                ? cut_short
+                                      : read_text(r, unit, (Bytes){ text.data, text.length });
     buffer_free(&text);
-    if (strcmp(text_at(json_array_get(root, 0), "format"), "1") == 0 &&
-        json_is_array(json_array_get(root, 2)))
-        return root;
-    const char *problem = is_too_large ? "it unpacks to more than 1 GiB"
-                          : root       ? "it is not in GCC's format 1"
-                                       : "it is cut short, or is not gzipped JSON";
-    json_decref(root);
-    analyzer_fail(analyzer, "cannot read %s: %s", unit->path, problem);
+    if (problem != NULL)
+        analyzer_fail(unit->build->analyzer, "cannot read %s: %s", unit->path, problem);
 }
 
 /* Passes are identified by address, so no two files are equal: each is read as it is opened. */
@@ -253,12 +308,7 @@ static Unit *open_records(Build *build, const char *path)
     Unit *unit = remarks_unit(build, &gcc_reader, path, strlen(SUFFIX));
     build_set_family(build, "GCC", path);
     GccReader r = { .remarks = remarks_begin(unit), .symbols = build->analyzer->symbols };
-    json_t *root = unpack(unit);
-    const json_t *generator = json_object_get(json_array_get(root, 0), "generator");
-    unit->compiler = symbol_format(r.symbols, "GCC %s", text_at(generator, "version"));
-    read_passes(&r, json_array_get(root, 1));
-    read_records(&r, json_array_get(root, 2));
-    json_decref(root);
+    read_file(&r, unit);
     remarks_fold(&r.remarks);
     unit->is_loaded = true;
     return unit;

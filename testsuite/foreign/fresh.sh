@@ -35,3 +35,8 @@ sed 's/b ? gcd(b, a % b) : a/b ? gcd(b, a % b) % 7 : a/' "$HERE/data/c/base/dige
 record clang loopless/digest.c clang/c/loopless
 exits 1 inlay check clang/c/base clang/c/loopless --fail-on lost-loop
 contains stdout "gcd is no longer a loop"
+
+# A unit with nothing to optimise has an empty list of records.
+echo 'int answer = 42;' >data.c
+record gcc data.c gcc/c/base
+exits 0 inlay check gcc/c/base gcc/c/comment
