@@ -41,6 +41,8 @@ let[@inline never] finish program =
 let[@inline never] far () = 600_000
 let to_int f = if abs_float f < 1e15 then int_of_float f else 0
 let cut s = if String.length s > 12 then String.sub s 3 6 else s
+let send o argument = o#apply argument
+let step o : int = o#step
 
 let rec local_add n (local_ l) = match l with [] -> n | h :: t -> local_add (mix n h) t
 let local_sum (local_ l) = local_add 0 l

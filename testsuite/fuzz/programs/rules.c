@@ -94,6 +94,10 @@ static const Rule expressions[] = {
         INT, 1,
         "(let%a %h (%{local_ %}@x : int list) = %<%+let %h = #i in "
         "%{exclave_ %}(fun n -> n + %2 + local_sum %1) %-in let %h = #x in %0 %3 #i [@nontail])"),
+    PURE(INT, 1, "(min $i $i)"), PURE(INT, 1, "(abs #i)"), PURE(INT, 1, "(Bool.to_int #b)"),
+    PURE(INT, 1, "(compare $f $f)"), PURE(INT, 1, "(Int64.unsigned_compare $W $W)"),
+    PURE(INT, 1,
+         "(Nativeint.to_int (Nativeint.mul (Int64.to_nativeint $W) (Nativeint.of_int $i)))"),
     /* One function at several types, which only a match tells apart. */
     EFFECT(INT, 2,
            "(let%a %h : type a. a rep -> a -> int = fun r v -> %<let %h = ref #i in "
@@ -128,7 +132,9 @@ static const Rule expressions[] = {
     LEAF(FLOAT, 8, "%F"), PURE(FLOAT, 16, "($f +. $f)"), PURE(FLOAT, 8, "($f -. $f)"),
     PURE(FLOAT, 10, "($f *. $f)"), PURE(FLOAT, 4, "($f /. $f)"), PURE(FLOAT, 3, "(-. #f)"),
     PURE(FLOAT, 3, "(sqrt (abs_float #f))"), PURE(FLOAT, 6, "(float_of_int #i)"),
-    PURE(FLOAT, 4, "(#p).x"), PURE(FLOAT, 2, "(#r).weight"), EFFECT(FLOAT, 4, "(#m).speed"),
+    PURE(FLOAT, 1, "(max $f $f)"), PURE(FLOAT, 1, "(floor #f)"),
+    PURE(FLOAT, 1, "(Int64.to_float #W)"), PURE(FLOAT, 4, "(#p).x"), PURE(FLOAT, 2, "(#r).weight"),
+    EFFECT(FLOAT, 4, "(#m).speed"),
 
     BOXED_INTEGER(INT32, "w", "Int32"), BOXED_INTEGER(INT64, "W", "Int64"),
     PURE(INT32, 4, "(Int64.to_int32 #W)"), PURE(INT64, 4, "(Int64.of_int32 #w)"),
@@ -195,6 +201,11 @@ static const Rule expressions[] = {
         "(match #t with Tip | Nil -> #T | Leaf @i -> %+#T %-| Node (@f, @t) -> %+#T %-| Box _ -> "
         "%lT)"),
     ANY(0, 1, "(match #i land 7 with 0 | 5 -> #T | 1 -> #T | 2 | 3 -> %lT | @i -> %+#T)"),
+    ANY(0, 1,
+        "(match Char.unsafe_chr (#i land 255) with '\\000' .. '\\002' | '?' -> #T "
+        "| '\\004' | 'a' .. '\\250' -> #T | '\\255' -> %lT | _ -> #T)"),
+    CALLS(1, "(let %h = object val mutable calls = %I method apply : %:F = fun %<@A %+-> "
+             "calls <- calls + 1; note calls; #T %-end in %[Fsend %0%]#T)"),
     ANY(0, 1, "(Sys.opaque_identity #T)"), ANY(0, 1, "(fst (#T, #A))"),
     CALLS(8, "(match #A with %M)"), CALLS(2, "(match #A with exception %pe -> %+#T %-%M)"),
     CALLS(6, "(try #T with %X)"), CALLS(2, "(if #b then raise #e else #T)"),
@@ -286,6 +297,11 @@ static const Rule items[] = {
     CALLS(2, "module M%h : sig val f : %:F val v : %:D end = struct let v = %lD %[Dv%]"
              "let hidden = ref 0 let%a f %<@A = %+incr hidden; note !hidden; #T end %-"
              "%[FM%0.f%]%[DM%0.v%]"),
+    CALLS(1, "class base%h (%h : %:D) = object (self) val mutable calls = 0 method step = 1 "
+             "method apply : %:F = fun %<@A %+-> calls <- calls + step self; note calls; %[D%1%]#T "
+             "end %-"
+             "class derived%0 = object inherit base%0 %lD method! step = calls + %I end "
+             "let %h = new derived%0 %[Fsend %3%]%[F(fun a -> send (new base%0 %lD) a)%]"),
     CALLS(1, "module rec M%h : sig val f : int -> %:F end = struct let f n %<@A = %+"
              "if n <= 0 then #T else %[FM%0.f (n - 1)%]#T end %-%[FM%0.f %n%]"),
     CALLS(1,
