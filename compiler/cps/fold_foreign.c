@@ -7,6 +7,8 @@
 #include <string.h>
 
 enum { THREE_WAY = -1, HASH = -2, NOT_POLYMORPHIC = -3 };
+/* A wider tuple is compared by the runtime, which stops at the first difference. */
+enum { MAX_FLAT_WIDTH = 4 };
 
 /* A Condition, or one of the above. */
 static int classify(const Let *let)
@@ -83,6 +85,57 @@ static Atom *compare_strings(Builder *builder, int meaning, Atom *a, Atom *b)
     return meaning == THREE_WAY ? order : compare_words(builder, meaning, order, zero);
 }
 
+/* The width of an immutable tuple or record whose fields are all immediate; else 0. */
+static uint32_t flat_width(Unit *unit, Atom *atom)
+{
+    const Shape *shape = atom->form == ATOM_VAR ? atom->shape : NULL;
+    const Let *made = atom_def(atom, OP_MAKE_BLOCK);
+    const Static *data = atom->form == ATOM_STATIC ? static_force(unit, atom->data) : NULL;
+    Atom *const *fields = NULL;
+    uint32_t width = 0;
+    if (made != NULL && made->imm == 0 && !made->is_mutable) {
+        fields = made->args;
+        width = made->arg_count;
+    } else if (data != NULL && data->kind == STATIC_BLOCK && data->tag == 0 && !data->is_mutable) {
+        fields = data->fields;
+        width = data->count;
+    } else if (shape_kind(shape) == SHAPE_TUPLE && shape->fields != NULL) {
+        width = shape->field_count;
+    }
+    for (uint32_t i = 0; i < width; i++) {
+        ShapeKind field = fields == NULL      ? shape_kind(shape->fields[i])
+                          : fields[i] != NULL ? atom_shape(unit, fields[i])
+                                              : SHAPE_ANY;
+        if (field != SHAPE_IMMEDIATE)
+            return 0;
+    }
+    return width;
+}
+
+static Atom *immediate_field(Builder *builder, Atom *block, uint32_t index)
+{
+    Let load = { .op = OP_FIELD, .arg_count = 1, .args = &block, .imm = index };
+    return builder_let(builder, &load, KIND_VALUE, shape_scalar(SHAPE_IMMEDIATE));
+}
+
+/* With no branch: each field's order outweighs those of all the later fields together. */
+static Atom *compare_flat(Builder *builder, int meaning, Atom *a, Atom *b, uint32_t width)
+{
+    bool is_equality = meaning == COND_EQ || meaning == COND_NE;
+    Atom *total = NULL;
+    for (uint32_t i = 0; i < width; i++) {
+        Atom *left = immediate_field(builder, a, i), *right = immediate_field(builder, b, i);
+        Atom *difference =
+            builder_binary(builder, is_equality ? OP_XOR : OP_ORDER, 0, KIND_VALUE, left, right);
+        if (total != NULL && !is_equality)
+            total = builder_binary(builder, OP_ADD, 0, KIND_VALUE, total, total);
+        total = total == NULL ? difference
+                              : builder_binary(builder, is_equality ? OP_OR : OP_ADD, 0, KIND_VALUE,
+                                               total, difference);
+    }
+    return compare_words(builder, meaning, total, unit_int(builder->unit, 0));
+}
+
 static Atom *fold_comparison(Builder *builder, Let *let, int meaning)
 {
     Atom *a = let->args[0], *b = let->args[1];
@@ -101,6 +154,9 @@ static Atom *fold_comparison(Builder *builder, Let *let, int meaning)
         return compare_floats(builder, meaning, a, b);
     if (left == SHAPE_STRING && right == SHAPE_STRING)
         return compare_strings(builder, meaning, a, b);
+    uint32_t width = flat_width(builder->unit, a);
+    if (width > 0 && width <= MAX_FLAT_WIDTH && width == flat_width(builder->unit, b))
+        return compare_flat(builder, meaning, a, b, width);
     return NULL;
 }
 

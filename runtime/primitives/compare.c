@@ -143,11 +143,6 @@ static inline __attribute__((always_inline)) intnat order_values(value left, val
     }
 }
 
-static __attribute__((noinline)) intnat total_order(value left, value right)
-{
-    return order_values(left, right, true);
-}
-
 static __attribute__((noinline)) intnat partial_order(value left, value right)
 {
     return order_values(left, right, false);
@@ -163,24 +158,46 @@ value caml_float_compare(value left, value right)
     return Val_long(order_floats(Double_val(left), Double_val(right), true));
 }
 
-static inline bool are_strings(value left, value right)
+/* The usual keys need no walk: integers, strings, and tuples that differ in a leading integer or
+ * hold nothing else. False for anything else. */
+static inline bool order_quickly(value left, value right, intnat *order)
 {
-    return Is_block(left | right) && Tag_val(left) == String_tag && Tag_val(right) == String_tag;
+    if (Is_long(left | right)) {
+        *order = Long_val(left) - Long_val(right);
+        return Is_long(left & right);
+    }
+    if (Tag_val(left) == String_tag && Tag_val(right) == String_tag) {
+        *order = string_order(left, right);
+        return true;
+    }
+    if (Hd_val(left) != Hd_val(right) || Tag_val(left) >= Closure_tag)
+        return false;
+    *order = 0;
+    for (size_t i = 0; *order == 0 && i < Wosize_val(left); i++) {
+        if (!Is_long(Field(left, i) & Field(right, i)))
+            return false;
+        *order = Long_val(Field(left, i)) - Long_val(Field(right, i));
+    }
+    return true;
 }
 
-/* Integers and strings, the usual keys, need no walk. */
+static __attribute__((noinline)) value compare_slowly(value left, value right)
+{
+    return sign_of(order_values(left, right, true));
+}
+
 value caml_compare(value left, value right)
 {
-    if (Is_long(left & right) || left == right)
-        return caml_int_compare(left, right);
-    return sign_of(are_strings(left, right) ? string_order(left, right) : total_order(left, right));
+    intnat order = 0;
+    if (left == right || order_quickly(left, right, &order))
+        return sign_of(order);
+    return compare_slowly(left, right);
 }
 
 value caml_equal(value left, value right)
 {
-    if (are_strings(left, right))
-        return Val_bool(string_order(left, right) == 0);
-    return Val_bool(Is_long(left & right) ? left == right : partial_order(left, right) == 0);
+    intnat order;
+    return Val_bool((order_quickly(left, right, &order) ? order : partial_order(left, right)) == 0);
 }
 
 value caml_notequal(value left, value right)
@@ -191,9 +208,9 @@ value caml_notequal(value left, value right)
 #define DEFINE_RELATION(name, relation) \
     value name(value left, value right) \
     { \
-        if (Is_long(left & right)) \
-            return Val_bool(left relation right); \
-        intnat order = partial_order(left, right); \
+        intnat order; \
+        if (!order_quickly(left, right, &order)) \
+            order = partial_order(left, right); \
         return order == UNORDERED ? Val_false : Val_bool(order relation 0); \
     }
 

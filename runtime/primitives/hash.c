@@ -155,16 +155,35 @@ static __attribute__((noinline)) value hash_structure(Progress progress, size_t 
     return finish(progress.hash);
 }
 
+/* A tuple of integers that is within both limits needs no queue. False for any other. */
+static inline bool hash_flat(Progress *progress, size_t most, value block)
+{
+    size_t size = Wosize_val(block);
+    if (Tag_val(block) >= Closure_tag || size >= most || (intnat)size > progress->meaningful)
+        return false;
+    uint32_t hash = mix(progress->hash, (uint32_t)Hd_val(block));
+    for (size_t i = 0; i < size; i++) {
+        if (Is_block(Field(block, i)))
+            return false;
+        hash = caml_hash_mix_intnat(hash, Field(block, i));
+    }
+    progress->hash = hash;
+    return true;
+}
+
 value caml_hash(value meaningful, value total, value seed, value v)
 {
-    if (Long_val(meaningful) > 0) {
+    Progress progress = { (uint32_t)Long_val(seed), Long_val(meaningful) };
+    size_t most = size_min(Unsigned_long_val(total), QUEUE_SIZE);
+    if (progress.meaningful > 0) {
         if (Is_long(v))
             return caml_hash_immediate(seed, v);
         if (Tag_val(v) == String_tag)
             return caml_string_hash(seed, v);
+        if (hash_flat(&progress, most, v))
+            return finish(progress.hash);
     }
-    Progress start = { (uint32_t)Long_val(seed), Long_val(meaningful) };
-    return hash_structure(start, size_min(Unsigned_long_val(total), QUEUE_SIZE), v);
+    return hash_structure(progress, most, v);
 }
 
 value caml_hash_variant(const char *name)
