@@ -206,7 +206,7 @@ Mismatch *type_subtype(Typer *typer, Env *env, Type *from, Type *to)
 typedef struct Enclosing {
     const struct Enclosing *outer;
     Type *type;
-    Type *replacement; /* for an abbreviation of an object, whose recursion is enlarged too */
+    Type *replacement; /* for the objects of a class, whose self type is enlarged with them */
 } Enclosing;
 
 typedef struct {
@@ -214,7 +214,8 @@ typedef struct {
     Env *env;
     const Enclosing *enclosing;
     bool positive;
-    int objects, abbreviations; /* how many more of each may be entered */
+    int abbreviations; /* how many more named objects and variants may be entered */
+    bool is_named;     /* an abbreviation was expanded since the last of them */
     bool *changed;
 } Enlarger;
 
@@ -226,22 +227,41 @@ static Type *enlarge_flipped(Enlarger enlarger, Type *type)
     return enlarge(&enlarger, type);
 }
 
+static void enter_row(Enlarger *enlarger)
+{
+    enlarger->abbreviations -= enlarger->is_named;
+    enlarger->is_named = false;
+}
+
+static Type *enlarge_object(Enlarger *enlarger, Type *object)
+{
+    if (object_is_open(object))
+        return object;
+    enter_row(enlarger);
+    return type_object(enlarger->typer, enlarge(enlarger, object->object.fields));
+}
+
+/* Where a method names the class, and not the type of self, a subclass has that same type. */
+static Type *enlarge_abbreviation(Enlarger *enlarger, Type *expansion)
+{
+    enlarger->is_named = true;
+    if (expansion->kind != TYPE_OBJECT || expansion->object.name.path == NULL ||
+        !enlarger->positive)
+        return enlarge(enlarger, expansion);
+    Enclosing self = { enlarger->enclosing, expansion, type_var(enlarger->typer) };
+    enlarger->enclosing = &self;
+    Type *larger = enlarge_object(enlarger, expansion);
+    type_link(enlarger->typer, self.replacement, larger);
+    return larger;
+}
+
 static Type *enlarge_constr(Enlarger *enlarger, Type *type)
 {
     Typer *typer = enlarger->typer;
-    Type *expansion = type_expand_once(typer, enlarger->env, type, false);
-    if (expansion != NULL) {
-        expansion = type_expand_head(typer, enlarger->env, expansion);
-        if (enlarger->abbreviations-- == 0)
-            return type;
-        if (expansion->kind != TYPE_OBJECT || !enlarger->positive)
-            return enlarge(enlarger, expansion);
-        Enclosing self = { enlarger->enclosing, type, type_var(typer) };
-        enlarger->enclosing = &self;
-        Type *larger = enlarge(enlarger, expansion);
-        type_link(typer, self.replacement, larger);
-        return larger;
-    }
+    Type *expansion =
+        enlarger->abbreviations > 0 ? type_expand_head(typer, enlarger->env, type) : type;
+    if (expansion != type)
+        return enlarge_abbreviation(enlarger, expansion);
     TypeDecl *decl = env_find_type(typer, enlarger->env, type->constr.path);
     Types arguments = types_new(typer, type->constr.arguments.count);
     for (uint32_t i = 0; i < arguments.count; i++) {
@@ -262,8 +282,9 @@ static Type *enlarge_variant(Enlarger *enlarger, Type *type)
 {
     Typer *typer = enlarger->typer;
     const Row *row = row_repr(typer, type);
-    if (!row_is_static(row) || enlarger->objects-- == 0)
+    if (!row_is_static(row))
         return type;
+    enter_row(enlarger);
     Row larger = { .more = type_var(typer), .closed = enlarger->positive };
     larger.entries = row_entries_possible(typer, row->entries, false);
     for (uint32_t i = 0; i < larger.entries.count; i++) {
@@ -293,9 +314,7 @@ static Type *enlarge_node(Enlarger *enlarger, Type *type)
     case TYPE_VARIANT:
         return enlarge_variant(enlarger, type);
     case TYPE_OBJECT:
-        if (object_is_open(type) || enlarger->objects-- == 0)
-            return type;
-        return type_object(typer, enlarge(enlarger, type->object.fields));
+        return enlarge_object(enlarger, type);
     case TYPE_NIL:
         *enlarger->changed |= enlarger->positive;
         return enlarger->positive ? type_var(typer) : type;
@@ -321,13 +340,12 @@ static Type *enlarge(void *context, Type *type)
     bool *outer_changed = inner.changed, changed = false;
     type = type_repr(type);
     for (const Enclosing *at = inner.enclosing; at; at = at->outer) {
-        if (at->replacement != NULL && inner.positive && type->kind == TYPE_CONSTR &&
-            type_equal(inner.typer, inner.env, at->type, type)) {
-            *outer_changed = true;
-            return at->replacement;
-        }
-        if (at->type == type)
+        if (at->type != type)
+            continue;
+        if (at->replacement == NULL || !inner.positive)
             return type;
+        *outer_changed = true;
+        return at->replacement;
     }
     Enclosing here = { inner.enclosing, type, NULL };
     inner.enclosing = &here;
@@ -340,7 +358,7 @@ static Type *enlarge(void *context, Type *type)
 Type *type_enlarge(Typer *typer, Env *env, Type *type)
 {
     bool changed = false;
-    Enlarger enlarger = { typer, env, NULL, true, 2, 2, &changed };
+    Enlarger enlarger = { typer, env, .positive = true, .abbreviations = 2, .changed = &changed };
     Relation relation = relation_begin(typer, env);
     Type *larger = enlarge(&enlarger, type);
     relation_end(&relation, true);
