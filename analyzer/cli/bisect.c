@@ -85,8 +85,8 @@ static TestResult test_flips(void *context, const bool *applied)
     uint32_t count = 0;
     for (uint32_t i = 0; i < b->flips.count; i++)
         count += applied[i];
-    fprintf(stderr, "inlay: build %u, with %u of %s, %s\n", b->builds, count,
-            describe_count(&analyzer->arena, b->flips.count, "flip"), words[result]);
+    fprintf(stderr, "inlay: build %u, with %u of %s, %s (status %d)\n", b->builds, count,
+            describe_count(&analyzer->arena, b->flips.count, "flip"), words[result], status);
     return result;
 }
 
@@ -99,8 +99,8 @@ static const char *check_ends(Bisection *b)
     TestResult undone = test_flips(b, applied);
     if (undone == TEST_FAILS)
         return "The decisions do not explain the failure: the command also fails with every flip "
-               "undone. "
-               "Does it recompile every unit?";
+               "undone. It must recompile every unit; and no replay restores a loop or a call that "
+               "the new source rules out.";
     memset(applied, true, b->flips.count);
     TestResult kept = test_flips(b, applied);
     if (kept == TEST_PASSES)
