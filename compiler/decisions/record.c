@@ -3,39 +3,10 @@
 #include "compiler/decisions/log_format.h"
 #include "compiler/support/printable.h"
 
+#include <emmintrin.h>
 #include <math.h>
-#include <string.h>
 
-enum { LONGEST_ESCAPE = 6 };
-
-static inline char *room_for(Buffer *out, size_t length)
-{
-    if (out->capacity - out->length < length)
-        buffer_reserve(out, length);
-    return out->data + out->length;
-}
-
-static inline void add_key(Buffer *out, const char *key)
-{
-    size_t length = key != NULL ? strlen(key) : 0;
-    char *next = room_for(out, length + sizeof ",\"\":");
-    if (next[-1] != '{' && next[-1] != '[')
-        *next++ = ',';
-    if (key != NULL) {
-        *next++ = '"';
-        next = mempcpy(next, key, length);
-        *next++ = '"';
-        *next++ = ':';
-    }
-    out->length = (size_t)(next - out->data);
-}
-
-static char *put_hex(char *next, uint64_t value, int digits)
-{
-    while (digits-- > 0)
-        *next++ = "0123456789abcdef"[value >> 4 * digits & 15];
-    return next;
-}
+enum { LONGEST_ESCAPE = 6, CHUNK = sizeof(__m128i) };
 
 void record_begin(Buffer *out, const char *type)
 {
@@ -48,21 +19,8 @@ void record_end(Buffer *out)
     buffer_add(out, "}\n", 2);
 }
 
-void record_open(Buffer *out, const char *key, char bracket)
+void record_put_number(Buffer *out, double value)
 {
-    add_key(out, key);
-    buffer_add_char(out, bracket);
-}
-
-void record_int(Buffer *out, const char *key, int64_t value)
-{
-    add_key(out, key);
-    buffer_add_int(out, value);
-}
-
-void record_number(Buffer *out, const char *key, double value)
-{
-    add_key(out, key);
     if (!isfinite(value))
         buffer_add_text(out, value < 0 ? "-1e308" : "1e308");
     else if (fabs(value) < 1e15 && value == (double)(int64_t)value)
@@ -71,25 +29,20 @@ void record_number(Buffer *out, const char *key, double value)
         buffer_format(out, "%.12g", value);
 }
 
-static void record_bool(Buffer *out, const char *key, bool value)
+static inline char *put_hex(char *next, uint64_t value, int digits)
 {
-    add_key(out, key);
-    buffer_add_text(out, value ? "true" : "false");
+#pragma GCC unroll 16
+    for (int i = 1; i <= digits; i++)
+        *next++ = "0123456789abcdef"[value >> 4 * (digits - i) & 15];
+    return next;
 }
 
-void record_flag(Buffer *out, const char *key, bool value)
+void record_put_hash(Buffer *out, uint64_t hash)
 {
-    if (value)
-        record_bool(out, key, true);
-}
-
-void record_hash(Buffer *out, const char *key, uint64_t hash)
-{
-    record_open(out, key, '"');
-    char digits[HASH_DIGITS];
-    put_hex(digits, hash, HASH_DIGITS);
-    buffer_add(out, digits, HASH_DIGITS);
-    buffer_add_char(out, '"');
+    char *next = buffer_room(out, HASH_DIGITS + 2);
+    *next++ = '"';
+    *put_hex(next, hash, HASH_DIGITS) = '"';
+    out->length += HASH_DIGITS + 2;
 }
 
 static char *put_escape(char *next, unsigned char byte)
@@ -102,48 +55,38 @@ static char *put_escape(char *next, unsigned char byte)
     return put_hex(stpcpy(next, byte == 0 || byte >= 0x80 ? "\\x" : "u00"), byte, 2);
 }
 
-/* How many of the eight bytes of `word`, from the first, are ASCII that stands for itself. */
-static size_t plain_length(uint64_t word)
+/* Copies the next chunk of `text`, and says how much of it is ASCII that stands for itself. */
+static inline size_t copy_plain(char *next, const char *text, size_t length)
 {
-    const uint64_t ones = UINT64_MAX / 255;
-    uint64_t special =
-        word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-    special &= ones * 0x80;
-    return special == 0 ? sizeof word : (size_t)__builtin_ctzll(special) / 8;
+    __m128i chunk = _mm_setzero_si128();
+    if (length >= CHUNK)
+        memcpy(&chunk, text, CHUNK);
+    else
+        memcpy(&chunk, text, length);
+    memcpy(next, &chunk, CHUNK);
+    /* Bytes past ASCII are negative, and the padding is zero: both are below a space. */
+    __m128i special = _mm_or_si128(_mm_cmplt_epi8(chunk, _mm_set1_epi8(' ')),
+                                   _mm_or_si128(_mm_cmpeq_epi8(chunk, _mm_set1_epi8('"')),
+                                                _mm_cmpeq_epi8(chunk, _mm_set1_epi8('\\'))));
+    return (size_t)__builtin_ctz((unsigned)_mm_movemask_epi8(special) | 1U << CHUNK);
 }
 
-void record_bytes(Buffer *out, const char *key, Bytes text)
+void record_put_bytes(Buffer *out, Bytes text)
 {
-    record_open(out, key, '"');
-    char *next = room_for(out, text.length * LONGEST_ESCAPE + 1);
-    for (size_t i = 0; i < text.length;) {
-        uint64_t word = (unsigned char)text.data[i];
-        if (text.length - i >= sizeof word) {
-            memcpy(&word, text.data + i, sizeof word);
-            memcpy(next, &word, sizeof word);
-        } else {
-            *next = text.data[i];
-        }
-        size_t plain = plain_length(word);
-        if (plain == 0 && (word & 0x80)) {
-            plain = utf8_character_length(text.data + i, text.length - i);
-            memcpy(next, text.data + i, plain);
-        }
-        next = plain > 0 ? next + plain : put_escape(next, (unsigned char)word);
-        i += plain > 0 ? plain : 1;
+    char *next = buffer_room(out, text.length * LONGEST_ESCAPE + CHUNK + 2);
+    *next++ = '"';
+    const char *end = text.length > 0 ? text.data + text.length : text.data;
+    for (const char *rest = text.data; rest != end;) {
+        size_t plain = copy_plain(next, rest, (size_t)(end - rest));
+        next += plain;
+        rest += plain;
+        if (plain == CHUNK || rest == end)
+            continue;
+        unsigned char byte = (unsigned char)*rest;
+        size_t width = byte >= 0x80 ? utf8_character_length(rest, (size_t)(end - rest)) : 0;
+        next = width > 0 ? mempcpy(next, rest, width) : put_escape(next, byte);
+        rest += width > 0 ? width : 1;
     }
     *next++ = '"';
     out->length = (size_t)(next - out->data);
-}
-
-void record_text(Buffer *out, const char *key, const char *text)
-{
-    if (text != NULL)
-        record_bytes(out, key, (Bytes){ text, strlen(text) });
-}
-
-void record_symbol(Buffer *out, const char *key, const Symbol *symbol)
-{
-    if (symbol != NULL)
-        record_bytes(out, key, (Bytes){ symbol->text, symbol->length });
 }

@@ -29,20 +29,17 @@ void buffer_reserve(Buffer *buffer, size_t extra)
 
 void buffer_add_int(Buffer *buffer, int64_t number)
 {
-    if (number >= 0 && number < 10) {
-        buffer_add_char(buffer, (char)('0' + number));
-        return;
-    }
-    char digits[20];
-    size_t first = sizeof digits;
+    enum { LONGEST = 20 };
+    char *next = buffer_room(buffer, LONGEST);
     uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    do {
-        digits[--first] = (char)('0' + magnitude % 10);
-        magnitude /= 10;
-    } while (magnitude != 0);
     if (number < 0)
-        digits[--first] = '-';
-    buffer_add(buffer, digits + first, sizeof digits - first);
+        *next++ = '-';
+    for (uint64_t limit = 10; limit <= magnitude; limit *= 10)
+        next++;
+    buffer->length = (size_t)(next + 1 - buffer->data);
+    for (; magnitude >= 10; magnitude /= 10)
+        *next-- = (char)('0' + magnitude % 10);
+    *next = (char)('0' + magnitude);
 }
 
 void buffer_format(Buffer *buffer, const char *format, ...)

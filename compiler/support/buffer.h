@@ -15,6 +15,14 @@ typedef struct {
 /* Makes room for `extra` more bytes. */
 void buffer_reserve(Buffer *buffer, size_t extra);
 
+/* Where up to `extra` bytes may be written. The caller then adds what it wrote to the length. */
+static inline char *buffer_room(Buffer *buffer, size_t extra)
+{
+    if (buffer->capacity - buffer->length < extra)
+        buffer_reserve(buffer, extra);
+    return buffer->data + buffer->length;
+}
+
 static inline void buffer_add_char(Buffer *buffer, char c)
 {
     if (buffer->length == buffer->capacity)
@@ -26,9 +34,7 @@ static inline void buffer_add(Buffer *buffer, const void *data, size_t length)
 {
     if (length == 0)
         return;
-    if (buffer->capacity - buffer->length < length)
-        buffer_reserve(buffer, length);
-    memcpy(buffer->data + buffer->length, data, length);
+    memcpy(buffer_room(buffer, length), data, length);
     buffer->length += length;
 }
 

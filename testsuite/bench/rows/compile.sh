@@ -3,7 +3,7 @@
 # shellcheck source=/dev/null
 source "$ROOT/testsuite/harness/libraries.sh"
 
-compile_all() { rm -f "$1"/out/* && compile_from "$1" "" "${@:2}"; }
+compile_all() { rm -rf "$1"/out/* && compile_from "$1" "" "${@:2}"; }
 
 prepare_stdlib
 prepare_yojson

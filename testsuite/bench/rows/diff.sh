@@ -4,7 +4,7 @@
 source "$ROOT/testsuite/harness/libraries.sh"
 prepare stdlib
 cp -r stdlib peer
-rm peer/out/*
+rm -r peer/out/*
 peer=$(seconds compile_from peer "" ocamlopt)
 row "Diff of the library" seconds ocamlopt percent units flips
 for edit in list.ml:length buffer.ml:add_char string.ml:sub; do
