@@ -151,6 +151,67 @@ RowField *row_field_either(Typer *typer, bool constant, Types conjuncts, bool ma
     return field;
 }
 
+struct RowTwins {
+    VEC(RowField *) fields; /* some may have been decided or undone since */
+};
+
+static void add_twin(Typer *typer, RowField *field, RowField *twin)
+{
+    if (field->twins == NULL) {
+        TRAIL(typer, *field);
+        field->twins = TYPER_NEW(typer, struct RowTwins);
+        vec_push(typer->arena, &field->twins->fields, field);
+    }
+    twin->twins = field->twins;
+    vec_push(typer->arena, &field->twins->fields, twin);
+}
+
+RowField *row_field_copy(Typer *typer, RowField *field, Types conjuncts, bool is_shared)
+{
+    bool is_same = is_shared;
+    for (uint32_t i = 0; is_same && i < conjuncts.count; i++)
+        is_same = type_repr(conjuncts.items[i]) == type_repr(field->conjuncts.items[i]);
+    if (is_same)
+        return field;
+    RowField *copy = row_field_either(typer, field->constant, conjuncts, field->matched);
+    if (is_shared)
+        add_twin(typer, field, copy);
+    return copy;
+}
+
+/* What `twin` becomes when `from` becomes `to`. It keeps its own types. */
+static RowField *twin_outcome(Typer *typer, const RowField *twin, const RowField *from,
+                              RowField *to)
+{
+    if (to->kind != ROW_FIELD_EITHER)
+        return to->argument != NULL ? row_field_present(typer, twin->conjuncts.items[0]) : to;
+    Types conjuncts = { twin->conjuncts.items, twin->conjuncts.count, twin->conjuncts.count };
+    for (uint32_t i = 0; i < to->conjuncts.count; i++)
+        if (!types_contain(from->conjuncts, to->conjuncts.items[i]))
+            vec_push(typer->arena, &conjuncts, to->conjuncts.items[i]);
+    RowField *outcome = row_field_either(typer, to->constant, conjuncts, to->matched);
+    add_twin(typer, to, outcome);
+    return outcome;
+}
+
+static void link_field(Typer *typer, RowField *from, RowField *to)
+{
+    TRAIL(typer, *from);
+    from->kind = ROW_FIELD_LINK;
+    from->link = to;
+}
+
+void row_field_link(Typer *typer, RowField *from, RowField *to)
+{
+    link_field(typer, from, to);
+    const struct RowTwins *twins = from->twins;
+    for (uint32_t i = 0; twins != NULL && twins != to->twins && i < twins->fields.count; i++) {
+        RowField *twin = twins->fields.items[i];
+        if (twin->kind == ROW_FIELD_EITHER && twin->twins == twins)
+            link_field(typer, twin, twin_outcome(typer, twin, from, to));
+    }
+}
+
 int32_t tag_hash(const Symbol *name)
 {
     uint32_t hash = 0;

@@ -147,13 +147,6 @@ void presence_link(Typer *typer, Presence *from, Presence *to)
     *from = (Presence){ PRESENCE_LINK, to };
 }
 
-void row_field_link(Typer *typer, RowField *from, RowField *to)
-{
-    TRAIL(typer, *from);
-    from->kind = ROW_FIELD_LINK;
-    from->link = to;
-}
-
 void types_each(Types types, TypeVisitor *visit, void *context)
 {
     for (uint32_t i = 0; i < types.count; i++)
@@ -232,17 +225,15 @@ static const Row *map_row(Typer *typer, const Row *row, TypeMapper *map, void *c
     Row *mapped = arena_copy(typer->arena, row, sizeof *row);
     uint32_t count = row->entries.count;
     mapped->more = map(context, row->more);
-    /* Rows that share their variable must go on sharing what is undecided about their tags. */
     bool shared = type_repr(mapped->more) == row_more(row) && row_more(row)->kind == TYPE_VAR;
     mapped->entries = (RowEntries){ ARENA_ARRAY(typer->arena, RowEntry, count), count, count };
     for (uint32_t i = 0; i < count; i++) {
         RowField *field = row_field_repr(row->entries.items[i].field);
         if (field->kind == ROW_FIELD_PRESENT && field->argument != NULL)
             field = row_field_present(typer, map(context, field->argument));
-        else if (field->kind == ROW_FIELD_EITHER && !shared)
-            field =
-                row_field_either(typer, field->constant,
-                                 map_types(typer, field->conjuncts, map, context), field->matched);
+        else if (field->kind == ROW_FIELD_EITHER)
+            field = row_field_copy(typer, field, map_types(typer, field->conjuncts, map, context),
+                                   shared);
         mapped->entries.items[i] = (RowEntry){ row->entries.items[i].tag, field };
     }
     mapped->name.arguments = map_types(typer, row->name.arguments, map, context);

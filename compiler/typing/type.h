@@ -31,7 +31,6 @@ Type *type_find(const Typer *typer, Type *type);
 void type_link(Typer *typer, Type *from, Type *to);
 void type_set_level(Typer *typer, Type *type, int32_t level);
 void presence_link(Typer *typer, Presence *from, Presence *to);
-void row_field_link(Typer *typer, RowField *from, RowField *to);
 
 /* Calls `visit` on each direct child, not yet through type_repr. */
 typedef void TypeVisitor(void *context, Type *child);
@@ -90,6 +89,10 @@ bool row_is_fixed(const Row *row);
 void row_entries_sort(RowEntries entries);
 RowField *row_field_present(Typer *typer, Type *argument);
 RowField *row_field_either(Typer *typer, bool constant, Types conjuncts, bool matched);
+/* An undecided field with these conjuncts, which `is_shared` ties to the fate of `field`. */
+RowField *row_field_copy(Typer *typer, RowField *field, Types conjuncts, bool is_shared);
+/* Decides, or refines, an undecided field. The change is on the trail. */
+void row_field_link(Typer *typer, RowField *from, RowField *to);
 /* The run-time value of a tag or a method name. */
 int32_t tag_hash(const Symbol *name);
 

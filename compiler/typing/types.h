@@ -31,6 +31,9 @@ struct RowField {
     Type *argument;  /* PRESENT: NULL for a constant tag */
     Types conjuncts; /* EITHER: the types that the argument must all have */
     RowField *link;
+    /* EITHER: NULL, or the copies of this field, itself included, in rows that share their variable
+     * but whose conjuncts were substituted. What is decided about one is decided about all. */
+    struct RowTwins *twins;
 };
 
 typedef struct {

@@ -24,3 +24,9 @@ module Listed : Listed = struct let first a _ = a end
 let () = print_string (Listed.first "a" 1)
 (* expect: a *)
 
+
+(* The row of `show` is not generalised, and each application of the functor has its own `key`. *)
+module type Keys = sig type key val describe : [< `Key of key | `None ] -> string end
+module Shown (K : Keys) = struct let show = Fun.id K.describe end
+module Closed (K : Keys) : sig val show : [ `Key of K.key | `None ] -> string end = Shown (K)
+module Other (K : Keys) : sig val show : [ `Key of K.key | `None ] -> string end = Shown (K)

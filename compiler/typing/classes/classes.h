@@ -19,6 +19,7 @@ typedef struct {
     Typer *typer;
     Type *self;
     Presence *dummy; /* keeps a class's self open; NULL for an immediate object */
+    bool is_class_type;
     VEC(DraftMember *) members;
     Map by_name[2];          /* by `is_method` */
     const Symbol *self_name; /* of the methods' first parameter; no source can spell it */

@@ -70,6 +70,11 @@ DraftMember *draft_add(Draft *draft, Env *env, ClassMember member, Loc loc)
         vec_push(typer->arena, &draft->members, known);
         map_put(typer->arena, &draft->by_name[member.is_method], MAP_KEY(member.name), known);
     }
+    /* In a class type, a variable hides the one of its name. */
+    if (draft->is_class_type && !member.is_method) {
+        known->member.type = type;
+        known->member.is_mutable = member.is_mutable;
+    }
     if (known->member.is_mutable != member.is_mutable)
         diag_fail(typer->diag, loc, "%s is %smutable, and cannot be redefined otherwise",
                   describe(typer, &member), known->member.is_mutable ? "" : "im");

@@ -71,6 +71,7 @@ static ClassType type_class_signature(Typer *typer, Env *env, const AstClassType
 {
     AstMembers members = syntax->signature.members;
     Draft *draft = draft_new(typer, true);
+    draft->is_class_type = true;
     draft_constrain_self(draft, env, syntax->signature.self);
     for (uint32_t i = 0; i < members.count; i++)
         declare_member(draft, env, members.items[i]);

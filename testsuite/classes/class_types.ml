@@ -1,4 +1,4 @@
-(* A coercion without a source type tells a class's name from its type of self. *)
+(* A coercion without a source type tells the name of a class from its type of self. *)
 class type ['a] source = object
   method value : 'a
   method notify : ('a source -> bool) -> bool
@@ -39,3 +39,8 @@ end
 let as_counter c = (c :> counter)
 let () = print_int (as_counter (new stepper))#next#next#count
 (* expect: 2 *)
+
+(* A class type may give an inherited variable another type. *)
+class type base = object val handle : [ `Base ] list end
+class type derived = object inherit base val handle : [ `Base | `Derived ] list end
+class widget : derived = object val handle = [ `Derived ] end
