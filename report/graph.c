@@ -238,6 +238,8 @@ Bytes graph_render(const Subgraph *part, const char *format, bool has_links)
                       MOST_EDGES_LAID_OUT, describe_figure(p.arena, part->edges.count));
     draw(&p);
 
+    /* Never freed: Graphviz's Pango plugin keeps a pointer into it, and reads that for the next
+     * picture. */
     GVC_t *context = gvContext();
     Buffer output = { 0 };
     FILE *stream = checked_memory(open_memstream(&output.data, &output.length));
@@ -246,7 +248,6 @@ Bytes graph_render(const Subgraph *part, const char *format, bool has_links)
                           : lay_out_and_render(p.picture, context, format, stream);
     fclose(stream);
     agclose(p.picture);
-    gvFreeContext(context);
     Bytes picture = { arena_string(p.arena, output.data, output.length), output.length };
     buffer_free(&output);
     if (!is_done)

@@ -7,12 +7,12 @@
 
 #include <limits.h>
 
-static const char *required_output(const Invocation *invocation, const char *example)
+static Strings required_outputs(const Invocation *invocation, const char *example)
 {
-    const char *path = invocation_value(invocation, OPTION_OUTPUT);
-    if (path == NULL)
+    Strings paths = invocation->values[OPTION_OUTPUT];
+    if (paths.count == 0)
         analyzer_fail(invocation->analyzer, "name the file to write, as in -o %s", example);
-    return path;
+    return paths;
 }
 
 static int chosen_depth(const Invocation *invocation)
@@ -30,8 +30,9 @@ static int chosen_depth(const Invocation *invocation)
 int command_graph(Invocation *invocation)
 {
     Analyzer *analyzer = invocation->analyzer;
-    const char *path = required_output(invocation, "calls.svg");
-    output_check_graph(analyzer, path);
+    Strings paths = required_outputs(invocation, "calls.svg");
+    for (uint32_t i = 0; i < paths.count; i++)
+        output_check_graph(analyzer, paths.items[i]);
     Focus focus = { .depth = chosen_depth(invocation),
                     .in_full = invocation_has(invocation, OPTION_ALL) };
     if (focus.depth != DEFAULT_DEPTH && invocation->operands.count == 1 &&
@@ -44,25 +45,27 @@ int command_graph(Invocation *invocation)
     inputs.filter.functions = (Names){ 0 };
     Subgraph part =
         graph_focus(call_graph_new(survey_new(inputs.before, inputs.after, &inputs.filter)), focus);
-    output_graph(&part, path);
-    terminal_line(invocation->terminal, STYLE_PLAIN, 0,
-                  arena_format(&analyzer->arena, "Wrote %s: %s.%s", path, graph_caption(&part),
-                               part.is_abridged ? " --all draws what did not fit." : ""));
+    for (uint32_t i = 0; i < paths.count; i++) {
+        output_graph(&part, paths.items[i]);
+        terminal_line(invocation->terminal, STYLE_PLAIN, 0,
+                      arena_format(&analyzer->arena, "Wrote %s: %s.%s", paths.items[i],
+                                   graph_caption(&part),
+                                   part.is_abridged ? " --all draws what did not fit." : ""));
+    }
     return STATUS_OK;
 }
 
 int command_report(Invocation *invocation)
 {
-    const Strings *paths = &invocation->values[OPTION_OUTPUT];
-    required_output(invocation, "report.html");
-    for (uint32_t i = 0; i < paths->count; i++)
-        output_check_report(invocation->analyzer, paths->items[i]);
+    Strings paths = required_outputs(invocation, "report.html");
+    for (uint32_t i = 0; i < paths.count; i++)
+        output_check_report(invocation->analyzer, paths.items[i]);
     Inputs inputs = invocation_inputs(invocation);
     Survey *survey = survey_new(inputs.before, inputs.after, &inputs.filter);
-    for (uint32_t i = 0; i < paths->count; i++) {
-        output_report(survey, paths->items[i]);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        output_report(survey, paths.items[i]);
         terminal_line(invocation->terminal, STYLE_PLAIN, 0,
-                      arena_format(survey->arena, "Wrote %s.", paths->items[i]));
+                      arena_format(survey->arena, "Wrote %s.", paths.items[i]));
     }
     return STATUS_OK;
 }

@@ -4,6 +4,8 @@ source "$HERE/data/hostile.bash"
 data=$HERE/data
 
 for format in dot svg png pdf; do exits 0 inlay graph "$data/base" "$data/pr" -o "flips.$format"; done
+exits 0 inlay graph "$data/base" "$data/pr" -o first.svg -o second.svg
+for picture in first.svg second.svg; do contains $picture Legend; done
 contains flips.png PNG
 contains flips.pdf %PDF
 contains flips.svg "Legend"

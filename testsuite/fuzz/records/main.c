@@ -47,6 +47,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         RUN("show", "new");
         RUN("why", "--all", "new", function);
         RUN("ir", "base", "new", "--function", function);
+        /* Not the page: its picture would be a test of Graphviz, which leaks. */
+        RUN("report", "base", "new", "-o", "comment.md", "-o", "results.sarif");
     }
     return 0;
 }
