@@ -289,6 +289,21 @@ static bool is_declared(Unit *unit, const Code *callee, uint32_t index, const Fa
     return fact->kind == FACT_SHAPE ? param->shape != NULL : fact_equal(param->fact, fact);
 }
 
+/* A copy that is made anyway may as well know which of its polymorphic arguments are numbers: the
+ * one that a fold_right starts from lets its results go unboxed. */
+static void assume_numbers(Unit *unit, const Code *callee, Atom *const *args, const Fact **assumed)
+{
+    for (uint32_t i = 0; i < callee->param_count && i < 64; i++) {
+        ShapeKind shape = atom_shape(unit, args[i]);
+        bool is_invariant = callee->summary.invariant_params >> i & 1;
+        if (!is_invariant || assumed[i] != NULL || shape < SHAPE_FLOAT || shape > SHAPE_NATIVEINT)
+            continue;
+        const Fact *fact = fact_shape(unit, shape_scalar(shape));
+        if (!is_declared(unit, callee, i, fact))
+            assumed[i] = fact;
+    }
+}
+
 const Fact **version_assumptions(Unit *unit, const Code *callee, Atom *const *args,
                                  bool any_constant, uint32_t *earner)
 {
@@ -306,6 +321,8 @@ const Fact **version_assumptions(Unit *unit, const Code *callee, Atom *const *ar
         }
         assumed[i] = fact;
     }
+    if (assumed != NULL)
+        assume_numbers(unit, callee, args, assumed);
     return assumed;
 }
 

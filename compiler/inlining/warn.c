@@ -23,8 +23,11 @@ void inliner_warn_at(Unit *unit, const Site *site, const CallAttributes *attribu
         map_get(&unit->warned_sites, site->id) != NULL)
         return;
     map_put(&compiler->arena, &unit->warned_sites, site->id, site);
+    bool lacks_argument = reason == REASON_RECURSIVE && attributes->specialised == REQUEST_ALWAYS;
     diag_warn(&compiler->diag, WARNING_INLINING_IMPOSSIBLE, site->loc,
-              "Cannot honour [@%s]: %s (%s).", request, reason_text(reason), reason_key(reason));
+              "Cannot honour [@%s]: %s%s (%s).", request, reason_text(reason),
+              lacks_argument ? ", and was not copied for a known invariant argument" : "",
+              reason_key(reason));
 }
 
 static const Decision *last_verdict(Arena *arena, Map *verdicts, const Code *code,

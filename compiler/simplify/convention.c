@@ -1,7 +1,7 @@
 #include "compiler/simplify/convention.h"
 
 /* Parts beyond these would travel through memory, or crowd the callers' registers. */
-enum { MAX_FIELDS = 4, MAX_NESTING = 2, MAX_WORDS = 8, MAX_FLOATS = 14 };
+enum { MAX_FIELDS = 4, MAX_FLAT_FIELDS = 8, MAX_NESTING = 2, MAX_WORDS = 8, MAX_FLOATS = 14 };
 
 typedef struct {
     Unit *unit;
@@ -14,7 +14,8 @@ typedef struct {
 
 static bool is_small_block(const Form *form, uint32_t nesting)
 {
-    return form->kind == FORM_BLOCK && form->count <= MAX_FIELDS && nesting < MAX_NESTING;
+    uint32_t most = form->tag == TAG_FLOAT_ARRAY && nesting == 0 ? MAX_FLAT_FIELDS : MAX_FIELDS;
+    return form->kind == FORM_BLOCK && form->count <= most && nesting < MAX_NESTING;
 }
 
 static bool has_one_use(const Chooser *chooser, const Atom *var)
@@ -52,15 +53,31 @@ static bool is_first_visit(const Chooser *chooser, Map *seen, const Atom *var)
     return map_count(chooser->arena, seen, MAP_KEY(var)) == 1;
 }
 
+static bool is_read(const Chooser *chooser, const Atom *var, const Form *form)
+{
+    const Use *use = chooser->uses.first[var->id];
+    while (use != NULL && !form_is_projection(form, use->let))
+        use = use->next;
+    return use != NULL;
+}
+
+static bool is_part_of_own_result(const Chooser *chooser, const Atom *value)
+{
+    const Let *field = atom_def(value, OP_FIELD);
+    return field != NULL && is_self_call(chooser->code, atom_def(field->args[0], OP_CALL));
+}
+
 /* A number that was in a box already is boxed a second time by the callers that need one.
- * Joins and self calls are looked through, since the worker's own will be unboxed. */
-static bool is_mostly_fresh(const Chooser *chooser, const Atoms *values, Form *form)
+ * Joins and self calls are looked through, since the worker's own will be unboxed, and so will a
+ * parameter that is read and is the whole result. */
+static bool is_mostly_fresh(const Chooser *chooser, const Atoms *values, Form *form, bool is_field)
 {
     Atoms work = { 0 };
     Map seen = { 0 };
     for (uint32_t i = values->count; i-- > 0;)
         vec_push(chooser->arena, &work, values->items[i]);
     int balance = 0;
+    bool spares_a_box = false;
     while (work.count > 0) {
         Atom *value = vec_pop(&work);
         if (value->form != ATOM_VAR || value == chooser->body->closure ||
@@ -72,14 +89,29 @@ static bool is_mostly_fresh(const Chooser *chooser, const Atoms *values, Form *f
             form->site = def;
             balance++;
         } else if (home == NULL) {
+            spares_a_box |= !is_field && is_read(chooser, value, form);
             push_self_call_arguments(chooser, &work, value);
+        } else if (is_field && is_part_of_own_result(chooser, value)) {
+            spares_a_box = true;
         } else if (value->def == NULL && !home->is_handler) {
             push_jump_arguments(chooser->arena, &work, home, value);
         } else if (!is_self_call(chooser->code, value->def)) {
             balance--;
         }
     }
-    return form->site != NULL && balance >= 0;
+    return (form->site != NULL || spares_a_box) && balance >= 0;
+}
+
+/* NULL unless `value` is a block of this form that is whole at compile time. */
+static Atom *const *constant_fields(Unit *unit, const Form *form, Atom *value)
+{
+    Form own = form_of_atom(unit, value);
+    if (value->form != ATOM_STATIC || !form_agrees(form, &own))
+        return NULL;
+    for (uint32_t f = 0; f < form->count; f++)
+        if (value->data->fields[f] == NULL)
+            return NULL;
+    return value->data->fields;
 }
 
 /* How to return `values`, which all have `shape`. */
@@ -95,20 +127,31 @@ static Form result_form(const Chooser *chooser, const Atoms *values, const Shape
             return whole;
     }
     if (form.kind == FORM_NUMBER)
-        return is_mostly_fresh(chooser, values, &form) ? form : whole;
+        return is_mostly_fresh(chooser, values, &form, nesting > 0) ? form : whole;
     if (shape == NULL || !is_small_block(&form, nesting))
         return whole;
-    /* Only a block that nothing else has seen may be built by the caller instead. */
+    /* Only a block that nothing else has seen may be built by the caller instead. A constant, as
+     * at the base of a recursion, goes along with its parts. */
+    Atom *const **contents = ARENA_ARRAY(chooser->arena, Atom *const *, values->count);
     for (uint32_t i = 0; i < values->count; i++) {
-        form.site = form_allocation(&form, values->items[i]);
-        if (form.site == NULL || !has_one_use(chooser, values->items[i]))
+        const Let *def = form_allocation(&form, values->items[i]);
+        if (def != NULL && has_one_use(chooser, values->items[i])) {
+            form.site = def;
+            contents[i] = def->args;
+        } else if (nesting == 0) {
+            form.carries_original = true;
+            contents[i] = constant_fields(chooser->unit, &form, values->items[i]);
+        }
+        if (contents[i] == NULL)
             return whole;
     }
+    if (form.site == NULL)
+        return whole;
     form_open(chooser->arena, &form);
     for (uint32_t f = 0; f < form.count; f++) {
         Atoms fields = { 0 };
         for (uint32_t i = 0; i < values->count; i++)
-            vec_push(chooser->arena, &fields, values->items[i]->def->args[f]);
+            vec_push(chooser->arena, &fields, contents[i][f]);
         form.fields[f] = result_form(chooser, &fields, form.fields[f].shape, nesting + 1);
     }
     return form;

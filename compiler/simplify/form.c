@@ -1,6 +1,7 @@
 #include "compiler/simplify/form.h"
 
 #include "compiler/cps/fact.h"
+#include "compiler/cps/rewrite.h"
 #include "runtime/abi.h"
 
 /* A wider block would spend more on moves and spills than its allocation costs. */
@@ -118,6 +119,8 @@ void form_new_parts(Arena *arena, Body *body, const Form *form, Atoms *parts)
     case FORM_BLOCK:
         for (uint32_t i = 0; i < form->count; i++)
             form_new_parts(arena, body, &form->fields[i], parts);
+        if (form->carries_original)
+            vec_push(arena, parts, body_new_var(arena, body, KIND_VALUE));
         return;
     case FORM_WHOLE:
         model.kind = form->whole_kind;
@@ -166,6 +169,9 @@ void form_take_apart(Cursor *cursor, const Form *form, Atom *value, Atoms *parts
         for (uint32_t i = 0; i < form->count; i++)
             if (form->fields[i].kind != FORM_DROPPED)
                 form_take_apart(cursor, &form->fields[i], project(cursor, form, value, i), parts);
+        if (form->carries_original)
+            vec_push(cursor->arena, parts,
+                     form_allocation(form, value) != NULL ? unit_int(cursor->unit, 0) : value);
         return;
     }
 }
@@ -183,9 +189,37 @@ static Atom *allocate(Cursor *cursor, const Form *form, Op op, int64_t imm, Atom
     return value;
 }
 
-Atom *form_rebuild(Cursor *cursor, const Form *form, Atom ***parts)
+static Atom *rebuild_block(Cursor *cursor, const Form *form, Atom ***parts)
 {
     Atom *fields[MAX_FIELDS];
+    for (uint32_t i = 0; i < form->count; i++)
+        fields[i] = form_rebuild(cursor, &form->fields[i], parts);
+    return allocate(cursor, form, OP_MAKE_BLOCK, form->tag, fields, form->count);
+}
+
+static Atom *original_or_rebuilt(Cursor *cursor, const Form *form, Atom ***parts)
+{
+    Arena *arena = cursor->arena;
+    Cont *before = cursor->cont;
+    Cont *after = cont_split(arena, cursor->body, before, cursor->previous, 1);
+    Atom model = { .kind = KIND_VALUE, .shape = form->shape, .name = form->name };
+    after->params[0] = body_new_var_like(arena, cursor->body, &model);
+    Cursor test = *cursor;
+    Cont *arms[] = { body_new_cont(arena, cursor->body, 0, before->handler),
+                     body_new_cont(arena, cursor->body, 0, before->handler) };
+    cursor_move(cursor, arms[0], NULL);
+    Atom *rebuilt = rebuild_block(cursor, form, parts);
+    Atom *original = *(*parts)++;
+    Atom *is_absent = cursor_let(&test, OP_IS_INT, 0, KIND_VALUE, &original, 1);
+    cont_set_if(arena, before, is_absent, arms[0], arms[1]);
+    cont_set_jump(arena, arms[0], after, &rebuilt);
+    cont_set_jump(arena, arms[1], after, &original);
+    cursor_move(cursor, after, NULL);
+    return after->params[0];
+}
+
+Atom *form_rebuild(Cursor *cursor, const Form *form, Atom ***parts)
+{
     switch (form->kind) {
     case FORM_DROPPED:
         return placeholder(cursor->unit, form->whole_kind);
@@ -194,9 +228,8 @@ Atom *form_rebuild(Cursor *cursor, const Form *form, Atom ***parts)
     case FORM_NUMBER:
         return allocate(cursor, form, OP_BOX, form->box, (*parts)++, 1);
     case FORM_BLOCK:
-        for (uint32_t i = 0; i < form->count; i++)
-            fields[i] = form_rebuild(cursor, &form->fields[i], parts);
-        return allocate(cursor, form, OP_MAKE_BLOCK, form->tag, fields, form->count);
+        return form->carries_original ? original_or_rebuilt(cursor, form, parts)
+                                      : rebuild_block(cursor, form, parts);
     }
     UNREACHABLE();
 }

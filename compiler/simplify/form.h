@@ -19,7 +19,9 @@ typedef struct Form {
     BoxKind box;
     uint32_t tag, count;
     struct Form *fields; /* of a block; set by form_open */
-    const Let *site;     /* the allocation whose place in the source a rebuilt value takes */
+    /* One more part follows the fields: the block itself if it came in a box, or else 0. */
+    bool carries_original;
+    const Let *site; /* the allocation whose place in the source a rebuilt value takes */
 } Form;
 
 Form form_whole(const Atom *var);
@@ -39,7 +41,8 @@ const Let *form_allocation(const Form *form, const Atom *atom);
 /* These append one atom for each part, always in the same order. */
 void form_new_parts(Arena *arena, Body *body, const Form *form, Atoms *parts);
 void form_take_apart(Cursor *cursor, const Form *form, Atom *value, Atoms *parts);
-/* Allocates the value anew, and advances `*parts` past those that it used. */
+/* Allocates the value anew unless it carries an original, and advances `*parts` past those that it
+ * used. The test for an original leaves the cursor in a new continuation. */
 Atom *form_rebuild(Cursor *cursor, const Form *form, Atom ***parts);
 
 #endif

@@ -4,6 +4,7 @@
  * A number may be boxed anew at will. A block may not: its web is unboxed only if no value can
  * be needed twice, and carries the original, or 0, for the values that came in a box already. */
 #include "compiler/cps/flow.h"
+#include "compiler/cps/fold.h"
 #include "compiler/cps/rewrite.h"
 #include "compiler/simplify/form.h"
 #include "compiler/simplify/transforms.h"
@@ -22,6 +23,7 @@ typedef struct Node {
     uint32_t escapes, returns;
     const Use *escape;
     bool has_boxed_source, has_local_source, may_repeat;
+    bool has_dummy_source; /* `Obj.magic 0`, which has no parts to be rebuilt from */
 
     Atoms parts; /* then the original, if the web carries it */
 } Node;
@@ -104,8 +106,20 @@ static bool infer_form(Unboxer *unboxer, Node *node)
     return changed;
 }
 
+/* A new block that goes round a loop or out of it is only saved if both ways are in one web. */
+static Node *first_receiver(const Unboxer *unboxer, Map *receivers, Node *node, const Atom *atom)
+{
+    if (node->form.kind != FORM_BLOCK || form_allocation(&node->form, atom) == NULL)
+        return NULL;
+    void **first = map_slot(unboxer->cursor.arena, receivers, MAP_KEY(atom));
+    if (*first == NULL)
+        *first = node;
+    return *first;
+}
+
 static void find_webs(Unboxer *unboxer)
 {
+    Map receivers = { 0 };
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t n = 0; n < unboxer->all.count; n++)
@@ -116,10 +130,27 @@ static void find_webs(Unboxer *unboxer)
         Node *node = unboxer->all.items[n];
         for (uint32_t p = 0; is_boxed(&node->form) && p < node->cont->preds.count; p++) {
             Node *source = node_of(unboxer, argument(node, p));
+            if (source == NULL)
+                source = first_receiver(unboxer, &receivers, node, argument(node, p));
             if (source != NULL && form_agrees(&source->form, &node->form))
                 web_of(source)->web = web_of(node);
         }
     }
+}
+
+/* Gives the numbers among the parameters their shape. Returns whether a comparison can use one. */
+static bool declare_numbers(const Unboxer *unboxer)
+{
+    bool is_useful = false;
+    for (uint32_t n = 0; n < unboxer->all.count; n++) {
+        const Node *node = unboxer->all.items[n];
+        if (node->param->shape != NULL || node->form.kind != FORM_NUMBER)
+            continue;
+        node->param->shape = node->form.shape;
+        for (const Use *use = unboxer->uses.first[node->param->id]; use != NULL; use = use->next)
+            is_useful |= use->let != NULL && let_is_polymorphic(use->let);
+    }
+    return is_useful;
 }
 
 static uint64_t weight(const Cont *cont)
@@ -151,13 +182,12 @@ static const Let *saved_allocation(const Unboxer *unboxer, const Node *web, cons
     const Let *def = form_allocation(&web->form, atom);
     if (def == NULL || atom->id >= unboxer->var_count)
         return NULL;
-    uint32_t entries = 0;
     for (const Use *use = unboxer->uses.first[atom->id]; use != NULL; use = use->next) {
-        if (!stays_in(unboxer, use, web))
+        bool may_repeat = !runs_once_per(use->cont, unboxer->uses.home[atom->id]);
+        if (!stays_in(unboxer, use, web) || (may_repeat && web->form.kind == FORM_BLOCK))
             return NULL;
-        entries += runs_once_per(use->cont, unboxer->uses.home[atom->id]) ? 1 : 2;
     }
-    return web->form.kind == FORM_NUMBER || entries == 1 ? def : NULL;
+    return def;
 }
 
 static void weigh(Unboxer *unboxer, Node *node)
@@ -173,6 +203,7 @@ static void weigh(Unboxer *unboxer, Node *node)
             web->form.site = def;
         } else if (source == NULL || web_of(source) != web) {
             web->has_boxed_source = true;
+            web->has_dummy_source |= arg->form == ATOM_WORD;
         }
     }
     for (const Use *use = unboxer->uses.first[node->param->id]; use != NULL; use = use->next) {
@@ -192,7 +223,7 @@ static bool is_unboxed(Node *node)
     const Node *web = web_of(node);
     if (!is_boxed(&web->form) || web->saved <= web->added)
         return false;
-    if (web->escapes > 0 && web->has_local_source)
+    if (web->escapes > 0 && (web->has_local_source || web->has_dummy_source))
         return false;
     return web->form.kind == FORM_NUMBER || web->escapes == web->returns ||
            (web->escapes == 1 && !web->may_repeat);
@@ -225,9 +256,8 @@ static bool choose_webs(Unboxer *unboxer)
         node->form.name = node->param->name;
         if (node->form.kind == FORM_BLOCK)
             form_open(arena, &node->form);
+        node->form.carries_original = carries_original(node);
         form_new_parts(arena, unboxer->cursor.body, &node->form, &node->parts);
-        if (carries_original(node))
-            vec_push(arena, &node->parts, body_new_var(arena, unboxer->cursor.body, KIND_VALUE));
         any = true;
     }
     return any;
@@ -239,35 +269,15 @@ static Node *unboxed_node(const Unboxer *unboxer, const Atom *atom)
     return node != NULL && node->parts.count > 0 ? node : NULL;
 }
 
-static Atom *box_at_cursor(Cursor *cursor, Node *node)
-{
-    Atom **parts = node->parts.items;
-    if (!carries_original(node))
-        return form_rebuild(cursor, &node->form, &parts);
-    Arena *arena = cursor->arena;
-    Cont *before = cursor->cont;
-    Atom *original = vec_last(&node->parts);
-    Cont *after = cont_split(arena, cursor->body, before, cursor->previous, 1);
-    after->params[0] = body_new_var_like(arena, cursor->body, node->param);
-    Atom *is_absent = cursor_let(cursor, OP_IS_INT, 0, KIND_VALUE, &original, 1);
-    Cont *arms[] = { body_new_cont(arena, cursor->body, 0, before->handler),
-                     body_new_cont(arena, cursor->body, 0, before->handler) };
-    cont_set_if(arena, before, is_absent, arms[0], arms[1]);
-    cursor_move(cursor, arms[0], NULL);
-    Atom *rebuilt = form_rebuild(cursor, &node->form, &parts);
-    cont_set_jump(arena, arms[0], after, &rebuilt);
-    cont_set_jump(arena, arms[1], after, &original);
-    cursor_move(cursor, after, NULL);
-    return after->params[0];
-}
-
 static void box_operands(Unboxer *unboxer, Atom **operands, uint32_t count, const Cont *target)
 {
     for (uint32_t i = 0; i < count; i++) {
         Node *node = unboxed_node(unboxer, operands[i]);
         Node *receiver = target != NULL ? unboxed_node(unboxer, target->params[i]) : NULL;
-        if (node != NULL && (receiver == NULL || web_of(receiver) != web_of(node)))
-            operands[i] = box_at_cursor(&unboxer->cursor, node);
+        if (node == NULL || (receiver != NULL && web_of(receiver) == web_of(node)))
+            continue;
+        Atom **parts = node->parts.items;
+        operands[i] = form_rebuild(&unboxer->cursor, &node->form, &parts);
     }
 }
 
@@ -287,11 +297,9 @@ static void pass_parts(Unboxer *unboxer, const Cont *target)
                 vec_push(cursor->arena, &args, source->parts.items[p]);
         } else {
             form_take_apart(cursor, &receiver->form, arg, &args);
-            if (carries_original(receiver))
-                vec_push(cursor->arena, &args,
-                         saved_allocation(unboxer, web_of(receiver), arg) != NULL
-                             ? unit_int(cursor->unit, 0)
-                             : arg);
+            if (receiver->form.carries_original &&
+                saved_allocation(unboxer, web_of(receiver), arg) == NULL)
+                vec_last(&args) = arg;
         }
     }
     exit->args = args.items;
@@ -343,8 +351,9 @@ bool unbox_joins(Unit *unit, Arena *arena, Code *code, Body *body)
         return false;
     find_webs(&unboxer);
     unboxer.uses = uses_find(arena, body);
+    bool has_learnt = declare_numbers(&unboxer);
     if (!choose_webs(&unboxer))
-        return false;
+        return has_learnt;
     unboxer.projections = substitution_new(arena, body);
     uint32_t count = body->conts.count;
     for (uint32_t c = 0; c < count; c++) {

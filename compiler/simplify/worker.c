@@ -67,8 +67,10 @@ static void edit_cont(Splitter *splitter, Cont *cont, Substitution *renamed)
     for (Let *let; (let = cursor_next(cursor)) != NULL;) {
         if (is_self_call(splitter->wrapper, let))
             redirect_self_call(splitter, let, renamed);
-        cursor_move(cursor, cont, is_self_call(splitter->wrapper, let) ? cursor->previous : let);
+        else
+            cursor_move(cursor, cursor->cont, let);
     }
+    cont = cursor->cont;
     if (cont->exit.kind != EXIT_RETURN || splitter->convention.result.kind == FORM_WHOLE)
         return;
     Atoms parts = { 0 };
@@ -83,7 +85,7 @@ static void edit_body(Splitter *splitter, Body *body)
     Cursor *cursor = &splitter->cursor;
     cursor->body = body;
     Substitution renamed = substitution_new(cursor->arena, body);
-    for (uint32_t c = 0; c < body->conts.count; c++)
+    for (uint32_t c = 0, count = body->conts.count; c < count; c++)
         edit_cont(splitter, body->conts.items[c], &renamed);
 
     Atoms params = { 0 };
@@ -97,6 +99,7 @@ static void edit_body(Splitter *splitter, Body *body)
     substitution_apply(&renamed, body);
     body->params = params.items;
     body->param_count = splitter->worker->param_count = params.count;
+    flow_analyse(cursor->arena, body);
 }
 
 /* The worker's own sites are removed, and the wrapper's copies of them are not. */
@@ -134,10 +137,11 @@ static Body *write_wrapper(Splitter *splitter, const Body *original)
     entry->exit = (Exit){ .kind = is_tail ? EXIT_TAIL_CALL : EXIT_RETURN, .loc = cursor->loc };
     if (!is_tail) {
         Atom *result = form_rebuild(cursor, &splitter->convention.result, &parts);
-        entry->exit.args = arena_copy(arena, &result, sizeof result);
-        entry->exit.arg_count = 1;
+        cursor->cont->exit.args = arena_copy(arena, &result, sizeof result);
+        cursor->cont->exit.arg_count = 1;
     }
-    give_own_sites(cursor->unit->sites, entry);
+    for (uint32_t c = 0; c < body->conts.count; c++)
+        give_own_sites(cursor->unit->sites, body->conts.items[c]);
     flow_analyse(arena, body);
     return body_clone(&cursor->unit->compiler->arena, arena, body);
 }

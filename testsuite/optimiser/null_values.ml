@@ -14,3 +14,14 @@ let () =
   Printf.printf "%d %d %d %d %d %d\n" (key null) (key { key = 1; weight = 0. }) (first (Obj.magic 0))
     (length (Obj.magic 0)) (last 0) (last 3)
 (* expect: 0 1 0 0 0 3 *)
+
+let[@inline never] last_or_null n =
+  let best : (int * float) ref = ref (Obj.magic 0) in
+  let i = ref 0 in
+  while !i < n do incr i; best := (!i, 0.5) done;
+  !best
+
+let () = Printf.printf "%d %d\n" (first (Obj.magic (last_or_null 0))) (fst (last_or_null 3));
+  Printf.printf "%b\n" (Obj.is_int (Obj.repr (last_or_null 0)))
+(* expect: 0 3 *)
+(* expect: true *)

@@ -54,3 +54,23 @@ let rec make k other =
 
 let () = Printf.printf "%.1f %d\n" (interrupted 10) (make 3 None 2)
 (* expect: 10.5 2 *)
+
+(* A constant result stays itself, and the block that leaves a loop is the one that it stored. *)
+let origin = (0, 0.)
+let rec walk n = if n = 0 then origin else let steps, length = walk (n - 1) in (steps + 1, length +. 2.)
+let seen = ref origin
+
+let[@inline never] last_seen n =
+  let state = ref origin in
+  for i = 1 to n do
+    for j = 1 to 2 do state := (fst !state + j, float i) done;
+    seen := !state
+  done;
+  !state
+
+let () =
+  let n = Sys.opaque_identity 0 in
+  let last = last_seen (n + 3) in
+  Printf.printf "%b %b %.0f %b\n" (walk n == origin) (Sys.opaque_identity walk n == origin)
+    (snd (walk (n + 3))) (last == !seen)
+(* expect: true true 6 true *)

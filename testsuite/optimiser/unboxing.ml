@@ -78,3 +78,48 @@ let rec up x n = if n = 0 then 0. else x +. down (x *. 1.5) (n - 1)
 and down x n = if n = 0 then 1. else x -. up (x /. 2.) (n - 1)
 let () = Measure.per_iteration "mutual recursion" (fun n -> up 1. n)
 (* expect: mutual recursion: 0 *)
+
+let rotate n =
+  let z = ref Complex.one in
+  for _ = 1 to n do z := Complex.add (Complex.mul !z Complex.i) Complex.one done;
+  !z.re
+let () = Measure.per_iteration "record in a for loop" rotate
+(* expect: record in a for loop: 0 *)
+
+let[@inline never] tally n =
+  let state = ref (0, 0.) in
+  for _ = 1 to n do
+    for j = 1 to 3 do state := (fst !state + j, snd !state +. 1.) done
+  done;
+  !state
+let () = Measure.per_iteration "tuple returned from a nest" tally
+(* expect: tuple returned from a nest: 0 *)
+
+let rec fibonacci n = if n = 0 then (0., 1.) else let a, b = fibonacci (n - 1) in (b, a +. b)
+let () = Measure.per_iteration "constant base case" fibonacci
+(* expect: constant base case: 0 *)
+
+let lists = Array.map Array.to_list arrays
+let () = Measure.per_iteration "fold_right" (fun n -> List.fold_right (fun x sum -> x +. sum) lists.(n) 0.)
+(* expect: fold_right: 0 *)
+
+let () = Measure.per_iteration "polymorphic max" (fun n -> Array.fold_left max 0. arrays.(n))
+(* expect: polymorphic max: 0 *)
+
+let[@inline never] clamp x = if x < 0. then 0. else if x > 9. then 9. else x
+let clamped n =
+  let total = ref 0. in
+  for i = 1 to n do total := !total +. clamp (float i) done;
+  !total
+let () = Measure.per_iteration "parameter as result" clamped
+(* expect: parameter as result: 0 *)
+
+type particle = { px : float; py : float; pz : float; vx : float; vy : float; vz : float }
+let[@inline never] move p = { p with px = p.px +. p.vx; py = p.py +. p.vy; pz = p.pz +. p.vz }
+let travel n =
+  let p = ref { px = 0.; py = 0.; pz = 0.; vx = 1.; vy = 2.; vz = 3. } in
+  for _ = 1 to n do p := move !p done;
+  !p.pz
+let () = Measure.per_iteration "six floats" travel; Printf.printf "%.0f\n" (travel 5)
+(* expect: six floats: 0 *)
+(* expect: 15 *)
