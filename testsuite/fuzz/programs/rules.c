@@ -100,9 +100,9 @@ static const Rule expressions[] = {
          "(Nativeint.to_int (Nativeint.mul (Int64.to_nativeint $W) (Nativeint.of_int $i)))"),
     /* One function at several types, which only a match tells apart. */
     EFFECT(INT, 2,
-           "(let%a %h : type a. a rep -> a -> int = fun r v -> %<let %h = ref #i in "
-           "for _ = 0 to _i2 do %1 := !%1 + match r with Int -> v | Float -> to_int (v +. 1.) "
-           "| Pair -> fst v done; !%1 %-in let %h = %0 Int #i in let %h = %0 Float #f in "
+           "(let%a %h : type a. a rep -> a -> int = fun r d -> %<let %h = ref #i in "
+           "for _ = 0 to _i2 do %1 := !%1 + match r with Int -> d | Float -> to_int (d +. 1.) "
+           "| Pair -> fst d done; !%1 %-in let %h = %0 Int #i in let %h = %0 Float #f in "
            "%2 + %3 + %0 (if #b then Pair else Sys.opaque_identity Pair) (%li, %lf))"),
     EFFECT(
         INT, 1,
