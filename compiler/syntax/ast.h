@@ -456,7 +456,7 @@ typedef enum {
     AST_EXPR_LAZY,   /* `inner` */
     AST_EXPR_NEWTYPE,
     AST_EXPR_PACK,
-    AST_EXPR_LOCAL,   /* local_ e, (e : t @ local); `inner` */
+    AST_EXPR_MODE,    /* local_ e, (e : t @ local), fun x @ local -> e */
     AST_EXPR_STACK,   /* `inner` */
     AST_EXPR_EXCLAVE, /* `inner` */
     AST_EXPR_EXTENSION,
@@ -479,6 +479,7 @@ struct AstExpr {
             AstParameter *parameter;
             AstExpr *body;
             AstHash hash;
+            bool follows_parameter; /* the `y` of `fun x y`, but not of `fun x -> fun y` */
         } fun;
         struct {
             AstCases cases;
@@ -561,6 +562,11 @@ struct AstExpr {
             AstExpr *body;                    /* hashed as part of the enclosing definition */
         } let_operator;
         AstExpr *inner;
+        struct {
+            AstExpr *value;
+            AstMode mode;
+            bool is_result; /* it stands after the parameters of a function */
+        } moded;
         struct {
             AstName name;
             AstExpr *body;

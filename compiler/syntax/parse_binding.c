@@ -27,8 +27,12 @@ AstExpr *annotation_apply(Parser *parser, Annotation annotation, Loc start, AstE
         node->constraint.value = expr;
         node->constraint.type = annotation.type;
     }
-    return annotation.mode == AST_MODE_LOCAL ? expr_around(parser, AST_EXPR_LOCAL, start, node)
-                                             : node;
+    if (annotation.mode == AST_MODE_NONE)
+        return node;
+    AstExpr *moded = expr_new(parser, AST_EXPR_MODE, start);
+    moded->moded.value = node;
+    moded->moded.mode = annotation.mode;
+    return moded;
 }
 
 static AstExpr *abstract_over(Parser *parser, Loc start, AstNames types, AstExpr *body)
@@ -57,7 +61,10 @@ static AstExpr *parse_function_body(Parser *parser, TokenKind separator)
         annotation.type = parse_atomic_type(parser);
     parse_mode(parser, &annotation.mode);
     parser_expect(parser, separator);
-    return annotation_apply(parser, annotation, start, parse_sequence(parser));
+    AstExpr *body = annotation_apply(parser, annotation, start, parse_sequence(parser));
+    if (annotation.mode != AST_MODE_NONE)
+        body->moded.is_result = true;
+    return body;
 }
 
 static AstExpr *parse_remaining_parameters(Parser *parser, TokenKind separator)
@@ -67,6 +74,8 @@ static AstExpr *parse_remaining_parameters(Parser *parser, TokenKind separator)
     Depth depth = parser_link(parser);
     AstExpr *expr = parse_function(parser, separator);
     parser->depth = depth;
+    if (expr->kind == AST_EXPR_FUN)
+        expr->fun.follows_parameter = true;
     return expr;
 }
 

@@ -324,7 +324,8 @@ static AstExpr *parse_operand(Parser *parser)
         return parse_signed(parser);
     default:
         if (parser_accept_word(parser, WORD_LOCAL, BEGINS_EXPR))
-            return expr_around(parser, AST_EXPR_LOCAL, start, parse_nested_sequence(parser));
+            return annotation_apply(parser, (Annotation){ .mode = AST_MODE_LOCAL }, start,
+                                    parse_nested_sequence(parser));
         if (parser_accept_word(parser, WORD_EXCLAVE, BEGINS_EXPR))
             return expr_around(parser, AST_EXPR_EXCLAVE, start, parse_nested_sequence(parser));
         if (parser_accept_word(parser, WORD_STACK, BEGINS_EXPR))

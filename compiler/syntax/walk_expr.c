@@ -136,7 +136,9 @@ static AstExpr *wrapped_by(const AstExpr *expr)
         return expr->constraint.value;
     if (expr->kind == AST_EXPR_NEWTYPE)
         return expr->newtype.body;
-    return expr->kind == AST_EXPR_LOCAL || expr->kind == AST_EXPR_STACK ? expr->inner : NULL;
+    if (expr->kind == AST_EXPR_MODE)
+        return expr->moded.value;
+    return expr->kind == AST_EXPR_STACK ? expr->inner : NULL;
 }
 
 static bool is_function(const AstExpr *expr)
@@ -161,6 +163,8 @@ static void walk_curried_chain(Walker *walker, AstExpr *function)
         walk_attributes(walker, link->attributes);
         if (link->kind == AST_EXPR_CONSTRAINT)
             walk_type(walker, link->constraint.type);
+        if (link->kind == AST_EXPR_MODE)
+            walk_word(walker, link->moded.mode);
         if (link->kind == AST_EXPR_NEWTYPE)
             walk_symbol(walker, link->newtype.name.symbol);
         if (link->kind == AST_EXPR_FUNCTION)
@@ -387,10 +391,12 @@ static AstExpr *walk_node(Walker *walker, AstExpr *expr)
         return expr->let_operator.body;
     case AST_EXPR_ASSERT:
     case AST_EXPR_LAZY:
-    case AST_EXPR_LOCAL:
     case AST_EXPR_STACK:
     case AST_EXPR_EXCLAVE:
         return expr->inner;
+    case AST_EXPR_MODE:
+        walk_word(walker, expr->moded.mode);
+        return expr->moded.value;
     case AST_EXPR_NEWTYPE:
         walk_symbol(walker, expr->newtype.name.symbol);
         return expr->newtype.body;

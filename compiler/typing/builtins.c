@@ -25,7 +25,9 @@ bool builtin_find(const Symbol *name, Builtin *builtin)
             return true;
         }
     }
-    return false;
+    /* OxCaml's names for fst and snd. Here a tuple's type tells that the field is immutable. */
+    *builtin = symbol_is(name, "%field0_immut") ? BUILTIN_FIELD0 : BUILTIN_FIELD1;
+    return *builtin == BUILTIN_FIELD0 || symbol_is(name, "%field1_immut");
 }
 
 const char *builtin_name(Builtin builtin)

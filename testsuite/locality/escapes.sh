@@ -54,3 +54,23 @@ is not a subtype of => let f = (make : int -> local_ int * int :> int -> int * i
 does not match its signature => module M : sig val f : local_ string * int -> string end = struct external f : 'a * 'b -> 'a = "%field0" end
 letters, digits and underscores => let f () = [%probe "a b" ()]
 END
+
+rejections 'let use (local_ _) = ()
+let keep x = ignore (Sys.opaque_identity (ref x))
+type keeps = string -> unit and borrows = local_ string -> unit' <<'END'
+declared global => let f (local_ s : string) = use (s : _ @ global); ()
+declared global => let f (local_ s : string) : string @ global = s
+declared global => let f n = use (stack_ ((n, n) : _ @ global)); ()
+This result is declared local => let f : int -> int * int = fun n @ local -> (n, n)
+This local value escapes => let f (s : string) = (s : string @ local)
+captured by a closure that escapes => let adder (local_ r) = fun n -> !r + n
+The local value odd escapes => let f () = let rec even = stack_ (fun n -> n = 0 || odd (n - 1)) and odd n = even (n - 1) in keep odd
+The local value b escapes => let f c s (local_ p : string * string) = let _, b = if c then (s, s) else p in keep b
+The local result of this call escapes => external cell : 'a -> 'a ref @ local = "%makemutable" let f () = keep (cell 1)
+parameter of a class cannot be local => class c (local_ s : string) = object method m = s end
+does not match its signature => module F (X : sig val f : keeps list end) : sig val f : borrows list end = X
+does not match its signature => module F (X : sig val f : borrows * borrows ref end) : sig val f : keeps * keeps ref end = X
+does not match its signature => module F (X : sig val f : (string -> unit as 'a) -> 'a end) : sig val f : (local_ string -> unit as 'a) -> 'a end = X
+not the same external => module M : sig external f : (string [@local_opt]) -> int = "c" end = struct external f : string -> int = "c" end
+external f : string -> local_ string = "c" => module M : sig external f : string -> string = "c" end = struct external f : string -> local_ string = "c" end
+END

@@ -102,7 +102,7 @@ static uint32_t field_index(const LabelDesc *label)
 }
 
 Lambda *translate_field(Translator *t, Lambda *record, const LabelDesc *label, const Shape *shape,
-                        Loc loc)
+                        const Mode *box_mode, Loc loc)
 {
     RecordRepr repr = label->owner->record_repr;
     if (repr == RECORD_UNBOXED)
@@ -110,7 +110,7 @@ Lambda *translate_field(Translator *t, Lambda *record, const LabelDesc *label, c
     LambdaPrimitive load = { .kind = repr == RECORD_FLOAT ? PRIMITIVE_FLOAT_FIELD : PRIMITIVE_FIELD,
                              .field = { field_index(label), label->is_mutable, shape } };
     if (repr == RECORD_FLOAT)
-        return allocate(t, load, LAMBDAS(t->unit, record), NULL, loc);
+        return allocate(t, load, LAMBDAS(t->unit, record), box_mode, loc);
     return lambda_primitive(t->unit, load, LAMBDAS(t->unit, record), loc);
 }
 
@@ -170,7 +170,7 @@ static Lambda *make_record(Translator *t, const TypedExpr *expr, const Construct
             field->value != NULL
                 ? translate_expr(t, field->value)
                 : translate_field(t, lambda_use(t->unit, base), field->label,
-                                  translate_shape(t, expr->env, field->type), expr->loc);
+                                  translate_shape(t, expr->env, field->type), NULL, expr->loc);
         vec_push(t->arena, &fields, value);
     }
     RecordRepr repr = expr->record.fields.items[0].label->owner->record_repr;

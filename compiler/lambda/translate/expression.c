@@ -156,7 +156,8 @@ Lambda *translate_expr(Translator *t, const TypedExpr *expr)
     case TYPED_FIELD:
         translate_note_type(t, expr->env, expr->field.label->record);
         return translate_field(t, translate_expr(t, expr->field.record), expr->field.label,
-                               translate_shape(t, expr->env, expr->type), expr->loc);
+                               translate_shape(t, expr->env, expr->type), expr->field.mode,
+                               expr->loc);
     case TYPED_SET_FIELD:
         return translate_set_field(t, expr);
     case TYPED_IF:

@@ -255,7 +255,7 @@ Lambda *match_load(Translator *t, LambdaVariable *value, const TypedPattern *hea
     LambdaUnit *unit = t->unit;
     Lambda *block = lambda_use(unit, value);
     if (head->kind == TYPED_PATTERN_RECORD)
-        return translate_field(t, block, label_at(head, index), shape, head->loc);
+        return translate_field(t, block, label_at(head, index), shape, NULL, head->loc);
     if (head->kind == TYPED_PATTERN_LAZY)
         return translate_force(t, head->env, block, head->loc);
     if (head->kind == TYPED_PATTERN_ARRAY)

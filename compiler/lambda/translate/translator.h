@@ -95,7 +95,7 @@ Lambda *translate_variant(Translator *t, const TypedExpr *expr);
 Lambda *translate_array(Translator *t, const TypedExpr *expr);
 Lambda *translate_record(Translator *t, const TypedExpr *expr);
 Lambda *translate_field(Translator *t, Lambda *record, const LabelDesc *label, const Shape *shape,
-                        Loc loc);
+                        const Mode *box_mode, Loc loc);
 Lambda *translate_set_field(Translator *t, const TypedExpr *expr);
 Lambda *translate_lazy(Translator *t, const TypedExpr *expr);
 Lambda *translate_force(Translator *t, Env *env, Lambda *value, Loc loc);

@@ -57,6 +57,9 @@ static AstExpr *or_default(Typer *typer, AstExpr *option, AstExpr *fallback)
 static TypedClass *type_function(Typer *typer, Env *env, const AstClassExpr *syntax)
 {
     const AstParameter *written = syntax->fun.parameter;
+    if (written->mode == AST_MODE_LOCAL)
+        diag_fail(typer->diag, written->pattern->loc,
+                  "The parameter of a class cannot be local, because objects are global");
     Levels levels = typer->levels;
     typer->levels.nongen = levels.current;
     Type *parameter = type_var(typer);

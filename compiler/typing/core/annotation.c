@@ -3,6 +3,17 @@
 #include "compiler/typing/core/core.h"
 #include "compiler/typing/typexpr.h"
 
+const AstExpr *syntax_annotated(const AstExpr *syntax)
+{
+    if (syntax->kind == AST_EXPR_CONSTRAINT)
+        return syntax->constraint.value;
+    if (syntax->kind == AST_EXPR_NEWTYPE)
+        return syntax->newtype.body;
+    if (syntax->kind == AST_EXPR_MODE)
+        return syntax->moded.value;
+    return syntax->kind == AST_EXPR_STACK ? syntax->inner : NULL;
+}
+
 /* The annotation leaves no node: its type and attributes go to the one within. */
 static TypedExpr *annotate(Typer *typer, const AstExpr *syntax, TypedExpr *inner, Type *type,
                            const Expected *expected)
@@ -131,16 +142,46 @@ TypedExpr *check_newtype(Typer *typer, Env *env, const AstExpr *syntax, const Ex
     return annotate(typer, syntax, body, type, expected);
 }
 
-TypedExpr *check_local(Typer *typer, Env *env, const AstExpr *syntax, const Expected *expected)
+static TypedExpr *check_local(Typer *typer, Env *env, const AstExpr *syntax,
+                              const Expected *expected)
 {
-    Expected place = { .type = expected->type, .mode = value_mode_any(typer) };
-    place.is_declared_local = true;
-    TypedExpr *inner = expr_check(typer, env, syntax->inner, &place);
+    Expected place = { .type = expected->type,
+                       .mode = value_mode_any(typer),
+                       .on_stack = expected->on_stack,
+                       .closure_mode = expected->closure_mode,
+                       .is_declared_local = true };
+    TypedExpr *inner = expr_check(typer, env, syntax->moded.value, &place);
     TypedExpr whole = {
         .kind = TYPED_CONSTANT, .loc = syntax->loc, .type = inner->type, .env = env
     };
     Mode *local = mode_decided(typer, MODE_LOCAL, syntax->loc, "It is declared local here");
     locality_flow(typer, &whole, value_mode_of(local), expected->mode);
+    if (expected->closure_mode != NULL)
+        locality_flow(typer, &whole, value_mode_of(local), value_mode_of(expected->closure_mode));
+    return annotate(typer, syntax, inner, inner->type, expected);
+}
+
+/* After a function's parameters the mode is that of its arrow, which may also return what lives
+ * in a caller's region. */
+TypedExpr *check_mode(Typer *typer, Env *env, const AstExpr *syntax, const Expected *expected)
+{
+    bool is_result = syntax->moded.is_result && expected->position == POSITION_FUNCTION_TAIL;
+    Expected place = *expected;
+    if (syntax->moded.mode == AST_MODE_GLOBAL) {
+        place.mode = value_mode_global(typer, ESCAPE_DECLARED);
+        place.return_mode = place.mode.outer;
+        if (is_result)
+            locality_require(typer, syntax->loc, expected->return_mode, place.return_mode,
+                             "This function is expected to have a local result");
+    } else if (is_result) {
+        Mode *local = mode_decided(typer, MODE_LOCAL, syntax->loc, "It is declared local here");
+        locality_require(typer, syntax->loc, local, expected->return_mode,
+                         "This result is declared local");
+        place.is_declared_local = true;
+    } else {
+        return check_local(typer, env, syntax, expected);
+    }
+    TypedExpr *inner = expr_check(typer, env, syntax->moded.value, &place);
     return annotate(typer, syntax, inner, inner->type, expected);
 }
 
@@ -154,6 +195,8 @@ static const Mode *allocation_mode(const TypedExpr *expr)
         return expr->variant.mode;
     if (expr->kind == TYPED_RECORD)
         return expr->record.mode;
+    if (expr->kind == TYPED_FIELD)
+        return expr->field.mode;
     if (expr->kind == TYPED_FUNCTION)
         return expr->function->closure_mode;
     if (expr->kind == TYPED_APPLY && expr->apply.callee->kind == TYPED_IDENT)

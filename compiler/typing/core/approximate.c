@@ -38,9 +38,10 @@ static Type *approximate_annotated(Typer *typer, Env *env, const AstExpr *value,
     return type;
 }
 
-/* The part whose type is that of the whole, or NULL. */
-static const AstExpr *first_result(const AstExpr *syntax)
+const AstExpr *syntax_first_result(const AstExpr *syntax)
 {
+    if (syntax->kind == AST_EXPR_MODE || syntax->kind == AST_EXPR_STACK)
+        return syntax_annotated(syntax);
     if (syntax->kind == AST_EXPR_LET)
         return syntax->let.body;
     if (syntax->kind == AST_EXPR_MATCH)
@@ -54,8 +55,8 @@ static const AstExpr *first_result(const AstExpr *syntax)
 
 Type *expression_approximate(Typer *typer, Env *env, const AstExpr *expr)
 {
-    while (first_result(expr) != NULL)
-        expr = first_result(expr);
+    while (syntax_first_result(expr) != NULL)
+        expr = syntax_first_result(expr);
     if (expr->kind == AST_EXPR_FUN)
         return type_fresh_arrow(typer, expr->fun.parameter->label,
                                 expression_approximate(typer, env, expr->fun.body));

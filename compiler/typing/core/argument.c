@@ -100,9 +100,7 @@ TypedExpr *check_argument(Typer *typer, Env *env, const AstExpr *syntax, const E
 
     Expected place = *expected;
     place.type = type_var(typer);
-    place.mode = value_mode_new(typer);
-    mode_constrain(typer, place.mode.outer, expected->mode.outer);
-    mode_constrain(typer, place.mode.inner, expected->mode.inner);
+    place.mode = value_mode_below(typer, expected->mode);
     TypedExpr *function = expr_check(typer, env, syntax, &place);
     TypedArguments defaults = { 0 };
     Type *rest = function->type, *head = type_expand_head(typer, env, rest);

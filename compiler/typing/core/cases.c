@@ -145,6 +145,8 @@ bool matching_is_partial(Matching *matching, Loc loc)
 Expected expect_subject(Typer *typer, const AstExpr *syntax, Type *type)
 {
     Expected subject = { .type = type, .mode = value_mode_new(typer) };
+    while (syntax_first_result(syntax) != NULL)
+        syntax = syntax_first_result(syntax);
     for (uint32_t i = 0; syntax->kind == AST_EXPR_TUPLE && i < syntax->items.count; i++)
         vec_push(typer->arena, &subject.components, value_mode_new(typer));
     return subject;

@@ -127,9 +127,14 @@ ExprChecker check_tuple, check_list, check_array, check_construct; /* data.c */
 ExprChecker check_variant;
 ExprChecker check_record, check_field, check_set_field;    /* record.c */
 ExprChecker check_constraint, check_coerce, check_newtype; /* annotation.c */
-ExprChecker check_local, check_stack, check_exclave;
+ExprChecker check_mode, check_stack, check_exclave;
 ExprChecker check_if, check_sequence, check_while, check_for; /* control.c */
 ExprChecker check_assert, check_lazy, check_extension;
+
+/* What a type or mode annotation applies to, or NULL for any other expression (annotation.c). */
+const AstExpr *syntax_annotated(const AstExpr *syntax);
+/* The first part whose value may be that of the whole, or NULL (approximate.c). */
+const AstExpr *syntax_first_result(const AstExpr *syntax);
 
 /* ---- Functions (function.c) ---- */
 
@@ -174,7 +179,7 @@ TypedExpr *check_polymorphic(Typer *typer, Env *env, const AstExpr *syntax,
                              const Expected *expected, const char *what);
 /* After level_leave: generalises as far as the value restriction allows. */
 void generalize_result(Typer *typer, Env *env, const TypedExpr *value, Type *type);
-/* A mode for a value about to be matched, with one for each item if it is written as a tuple. */
+/* A mode for a value about to be matched, with one for each item if it ends in a tuple. */
 Expected expect_subject(Typer *typer, const AstExpr *syntax, Type *type);
 
 /* ---- Choosing among constructors and labels of one name (choose.c) ---- */

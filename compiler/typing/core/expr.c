@@ -302,8 +302,8 @@ static ExprChecker *checker_for(AstExprKind kind)
         return check_newtype;
     case AST_EXPR_PACK:
         return check_pack;
-    case AST_EXPR_LOCAL:
-        return check_local;
+    case AST_EXPR_MODE:
+        return check_mode;
     case AST_EXPR_STACK:
         return check_stack;
     case AST_EXPR_EXCLAVE:
@@ -316,8 +316,33 @@ static ExprChecker *checker_for(AstExprKind kind)
     UNREACHABLE();
 }
 
+static bool keeps_components_apart(const AstExpr *syntax, uint32_t count)
+{
+    if (syntax->kind == AST_EXPR_TUPLE)
+        return syntax->items.count == count;
+    return syntax->kind != AST_EXPR_MODE && syntax->kind != AST_EXPR_STACK &&
+           syntax_first_result(syntax) != NULL;
+}
+
+/* A tuple that is not written out gives its own mode to all of its items. */
+static TypedExpr *check_whole_tuple(Typer *typer, Env *env, const AstExpr *syntax,
+                                    const Expected *expected)
+{
+    Expected place = *expected;
+    place.mode = value_mode_below(typer, expected->mode);
+    place.components.count = 0;
+    for (uint32_t i = 0; i < expected->components.count; i++) {
+        mode_constrain(typer, place.mode.outer, expected->components.items[i].outer);
+        mode_constrain(typer, place.mode.inner, expected->components.items[i].inner);
+    }
+    return expr_check(typer, env, syntax, &place);
+}
+
 TypedExpr *expr_check(Typer *typer, Env *env, const AstExpr *syntax, const Expected *expected)
 {
+    if (expected->components.count > 0 &&
+        !keeps_components_apart(syntax, expected->components.count))
+        return check_whole_tuple(typer, env, syntax, expected);
     ExprChecker *check = checker_for(syntax->kind);
     if (syntax->attributes == NULL)
         return check(typer, env, syntax, expected);

@@ -7,6 +7,7 @@ typedef struct {
     const External *external;
     bool is_builtin;
     Builtin builtin;
+    bool declares_modes;  /* which then decide the mode of its result */
     bool reads_reference; /* %field0 as (!), whose result is global */
 } ExternalUse;
 
@@ -21,9 +22,21 @@ static bool is(const ExternalUse *use, Builtin builtin)
     return use->is_builtin && use->builtin == builtin;
 }
 
+static bool declares_modes(const ValueDesc *value)
+{
+    Type *type = type_repr(value->type);
+    for (uint32_t i = 0; i < value->external->arity && type->kind == TYPE_ARROW; i++) {
+        if (value->external->positions[i].local_opt || mode_is_local(type->arrow.parameter_mode) ||
+            mode_is_local(type->arrow.return_mode))
+            return true;
+        type = type_repr(type->arrow.result);
+    }
+    return false;
+}
+
 static ExternalUse describe(Typer *typer, Env *env, const ValueDesc *value)
 {
-    ExternalUse use = { .external = value->external };
+    ExternalUse use = { .external = value->external, .declares_modes = declares_modes(value) };
     use.is_builtin =
         use.external->name->text[0] == '%' && builtin_find(use.external->name, &use.builtin);
     /* These become calls, which may be tail calls. */
@@ -53,7 +66,8 @@ static BuiltinMode parameter_mode(const ExternalUse *use, uint32_t index)
         return BUILTIN_MODE_LOCAL;
     if (mode == BUILTIN_MODE_GLOBAL && use->external->positions[index].local_opt)
         return BUILTIN_MODE_SHARED;
-    return mode;
+    /* C sees only the number in the box. */
+    return use->external->positions[index].repr != NATIVE_VALUE ? BUILTIN_MODE_LOCAL : mode;
 }
 
 static bool shares_result(const ExternalUse *use)
@@ -61,7 +75,8 @@ static bool shares_result(const ExternalUse *use)
     if (use->reads_reference || use->external->arity == 0)
         return false;
     return use->external->positions[use->external->arity].local_opt ||
-           (use->is_builtin && builtin_result_mode(use->builtin) == BUILTIN_MODE_SHARED);
+           (use->is_builtin && !use->declares_modes &&
+            builtin_result_mode(use->builtin) == BUILTIN_MODE_SHARED);
 }
 
 static Type *open_arrow(Typer *typer, const ExternalUse *use, Type *type, uint32_t index,

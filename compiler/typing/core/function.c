@@ -95,6 +95,7 @@ static Expected body_place(Typer *typer, const TypedExpr *expr, const Expected *
     locality_require(typer, expr->loc, function->closure_mode, result, problem);
     body.mode = value_mode_of(result);
     body.closure_mode = result;
+    body.is_declared_local = mode_is_local(result);
     body.curried_in = expected->curried_in ? expected->curried_in : expr;
     return body;
 }
@@ -147,6 +148,29 @@ static bool is_seamless(const TypedFunction *function)
             (!function->is_partial && !pattern_reads_state(only->pattern)));
 }
 
+/* Whether the body takes a further parameter of the same function. A body that merely is a `fun`
+ * counts too, until something is known to be local: from then on it is a result like any other. */
+static bool takes_next_parameter(const AstExpr *body, bool holds_local)
+{
+    if (!holds_local)
+        return syntax_is_function(body);
+    while (body->kind == AST_EXPR_NEWTYPE)
+        body = body->newtype.body;
+    if (body->kind == AST_EXPR_FUN)
+        return body->fun.follows_parameter;
+    return (body->kind == AST_EXPR_CONSTRAINT ? body->constraint.value : body)->kind ==
+           AST_EXPR_FUNCTION;
+}
+
+static Mode *closure_mode_of(Typer *typer, const Expected *expected)
+{
+    if (expected->closure_mode == NULL)
+        return locality_allocate(typer, expected);
+    if (expected->on_stack != NULL)
+        mode_constrain(typer, locality_allocate(typer, expected), expected->closure_mode);
+    return expected->closure_mode;
+}
+
 TypedExpr *check_function(Typer *typer, Env *env, const AstExpr *syntax, const Expected *expected)
 {
     static const AstParameter plain = { 0 };
@@ -158,12 +182,14 @@ TypedExpr *check_function(Typer *typer, Env *env, const AstExpr *syntax, const E
     Type *arrow = expected_arrow(typer, env, syntax->loc, parameter->label, expected);
     TypedExpr *expr = expr_node(typer, env, syntax, TYPED_FUNCTION, arrow);
     TypedFunction *function = expr->function = TYPER_NEW(typer, TypedFunction);
+    Mode *closure_mode = closure_mode_of(typer, expected);
+    bool holds_local = parameter->mode == AST_MODE_LOCAL ||
+                       mode_is_local(arrow->arrow.parameter_mode) || mode_is_local(closure_mode);
     *function = (TypedFunction){
         .label = parameter->label,
         .curried = cases.count == 1 && cases.items[0].guard == NULL &&
-                   syntax_is_function(cases.items[0].body),
-        .closure_mode =
-            expected->closure_mode ? expected->closure_mode : locality_allocate(typer, expected),
+                   takes_next_parameter(cases.items[0].body, holds_local),
+        .closure_mode = closure_mode,
         .parameter_mode = arrow->arrow.parameter_mode,
         .return_mode = arrow->arrow.return_mode,
         .hash = is_fun ? syntax->fun.hash : syntax->function.hash,

@@ -98,8 +98,8 @@ typedef struct {
 
 static bool defines_function(const AstExpr *syntax)
 {
-    while (syntax->kind == AST_EXPR_CONSTRAINT || syntax->kind == AST_EXPR_NEWTYPE)
-        syntax = syntax->kind == AST_EXPR_NEWTYPE ? syntax->newtype.body : syntax->constraint.value;
+    while (syntax_annotated(syntax) != NULL)
+        syntax = syntax_annotated(syntax);
     return syntax_is_function(syntax);
 }
 

@@ -56,6 +56,14 @@ ValueMode value_mode_new(Typer *typer)
     return (ValueMode){ mode_new(typer), mode_new(typer) };
 }
 
+ValueMode value_mode_below(Typer *typer, ValueMode bound)
+{
+    ValueMode mode = value_mode_new(typer);
+    mode_constrain(typer, mode.outer, bound.outer);
+    mode_constrain(typer, mode.inner, bound.inner);
+    return mode;
+}
+
 static Mode *mode_join(Typer *typer, Mode *a, Mode *b)
 {
     if (a == b || b->state == MODE_GLOBAL)

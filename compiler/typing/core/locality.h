@@ -81,6 +81,8 @@ ValueMode value_mode_global(const Typer *typer, Escape escape);
 /* What a place expects when it does not keep the value. */
 ValueMode value_mode_any(const Typer *typer);
 ValueMode value_mode_new(Typer *typer);
+/* A new one that is local only if `bound` is. */
+ValueMode value_mode_below(Typer *typer, ValueMode bound);
 ValueMode value_mode_join(Typer *typer, ValueMode a, ValueMode b);
 
 static inline ValueMode value_mode_of(Mode *mode)

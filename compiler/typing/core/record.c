@@ -131,7 +131,8 @@ TypedExpr *check_field(Typer *typer, Env *env, const AstExpr *syntax, const Expe
 {
     ValueMode mode = value_mode_new(typer);
     TypedExpr *expr = check_access(typer, env, syntax, TYPED_FIELD, mode);
-    expr->field.mode = typer->global;
+    bool is_boxed = expr->field.label->owner->record_repr == RECORD_FLOAT;
+    expr->field.mode = is_boxed ? locality_allocate(typer, expected) : typer->global;
     if (type_repr(expr->field.label->type)->kind == TYPE_POLY)
         expr->type = type_instance_poly(typer, expr->type, false, NULL);
     expr_expect(typer, expr, expected);

@@ -56,13 +56,15 @@ static Inclusion within(Typer *typer, Inclusion inner, const char *place, const 
 
 /* ---- Items ---- */
 
+/* Only the table of builtins, or `a` itself, can vouch for a [@local_opt] of `b`. */
 static bool same_external(const External *a, const External *b)
 {
     if (a->name != b->name || a->native_name != b->native_name || a->arity != b->arity ||
         a->no_alloc != b->no_alloc)
         return false;
     for (uint32_t i = 0; i <= a->arity; i++)
-        if (a->positions[i].repr != b->positions[i].repr)
+        if (a->positions[i].repr != b->positions[i].repr ||
+            (b->positions[i].local_opt && !a->positions[i].local_opt && a->name->text[0] != '%'))
             return false;
     return true;
 }
@@ -97,7 +99,7 @@ static Inclusion include_value(Typer *typer, Env *env, SigItem *actual, SigItem 
     const ValueDesc *a = actual->value, *b = expected->value;
     bool is_wrapped = a->kind == VALUE_EXTERNAL && b->kind != VALUE_EXTERNAL;
     Mode *mode = NULL;
-    Type *type = is_wrapped ? external_scheme(typer, env, a, &mode) : a->type;
+    Type *type = a->kind == VALUE_EXTERNAL ? external_scheme(typer, env, a, &mode) : a->type;
     Types variables = type_free_variables(typer, type);
     if (type_more_general(typer, env, true, type, b->type) != NULL)
         return items_differ(typer, env, actual, expected, "");

@@ -66,6 +66,7 @@ static const char *print_external(Printer *printer, const External *external, Ty
         is_uniform &= positions[i].repr != NATIVE_VALUE && (positions[i].repr == NATIVE_UNTAGGED) ==
                                                                (positions->repr == NATIVE_UNTAGGED);
     Texts parts = { 0 };
+    const Mode *result_mode = printer->typer->global;
     for (uint32_t i = 0; i <= external->arity; i++) {
         type = type_repr(type);
         bool is_result = i == external->arity;
@@ -80,9 +81,12 @@ static const char *print_external(Printer *printer, const External *external, Ty
                      mark, is_result ? "" : " -> "));
         else
             PUSH_TEXT(printer, &parts,
-                      is_result ? print_prepared(printer, type, AT_ARROW)
+                      is_result ? print_with_mode(printer, type, result_mode)
                                 : print_parameter(printer, type));
-        type = is_result ? type : type->arrow.result;
+        if (!is_result) {
+            result_mode = type->arrow.return_mode;
+            type = type->arrow.result;
+        }
     }
     PUSH_TEXT(printer, &parts, TEXT(printer, " = \"%s\"", external->name->text));
     if (external->native_name != NULL)

@@ -37,6 +37,8 @@ const char *print_as_variable(Printer *printer, Type *type);
 /* What that variable stands for. */
 const char *print_definition(Printer *printer, Type *type);
 bool print_is_shared(Printer *printer, Type *type);
+/* A parameter or a result. */
+const char *print_with_mode(Printer *printer, Type *type, const Mode *mode);
 /* `label:type -> ` */
 const char *print_parameter(Printer *printer, Type *arrow);
 

@@ -169,8 +169,7 @@ static const char *print_application(Printer *printer, Types arguments, const ch
 
 static const char *print_arrow(Printer *printer, Type *type, bool holds_local);
 
-/* A parameter or a result. */
-static const char *print_with_mode(Printer *printer, Type *type, const Mode *mode)
+const char *print_with_mode(Printer *printer, Type *type, const Mode *mode)
 {
     if (!mode_is_local(mode))
         return print_prepared(printer, type, AT_TUPLE);

@@ -11,6 +11,7 @@ typedef struct {
     Relation relation; /* first, so that a Relate can recover the rest */
     bool bind_weak;
     ModeOrder order;
+    Map visited[MODES_EQUAL + 1]; /* a pair that holds in one order need not hold in another */
 } Matcher;
 
 static bool more_general(Relation *relation, Type *general, Type *specific);
@@ -40,13 +41,38 @@ static bool order_modes(Relation *relation, ModeOrder order, Mode *general, Mode
            relation_fail(relation, MISMATCH_MODE);
 }
 
+static ModeOrder order_reversed(ModeOrder order)
+{
+    if (order == MODES_EQUAL)
+        return order;
+    return order == MODES_AT_MOST ? MODES_AT_LEAST : MODES_AT_MOST;
+}
+
+static bool match_constructors(Relation *relation, Type *general, Type *specific)
+{
+    if (general->constr.path != specific->constr.path)
+        return relation_fail(relation, MISMATCH_CLASH);
+    Matcher *matcher = (Matcher *)relation;
+    ModeOrder order = matcher->order;
+    const TypeDecl *decl = env_find_type(relation->typer, relation->env, general->constr.path);
+    bool held = true;
+    for (uint32_t i = 0; held && i < general->constr.arguments.count; i++) {
+        uint8_t variance = decl ? decl->variance[i] : VARIANCE_UNKNOWN;
+        if (!(variance & VARIANCE_MAY_NEGATIVE))
+            matcher->order = order;
+        else
+            matcher->order = variance & VARIANCE_MAY_POSITIVE ? MODES_EQUAL : order_reversed(order);
+        held = more_general(relation, general->constr.arguments.items[i],
+                            specific->constr.arguments.items[i]);
+    }
+    matcher->order = order;
+    return held;
+}
+
 static bool match_arrows(Relation *relation, Type *general, Type *specific)
 {
     Matcher *matcher = (Matcher *)relation;
-    ModeOrder order = matcher->order;
-    ModeOrder reversed = order == MODES_EQUAL     ? order
-                         : order == MODES_AT_MOST ? MODES_AT_LEAST
-                                                  : MODES_AT_MOST;
+    ModeOrder order = matcher->order, reversed = order_reversed(order);
     if (!relation_labels_agree(relation, general->arrow.label, specific->arrow.label))
         return relation_fail(relation, MISMATCH_CLASH);
     matcher->order = reversed;
@@ -161,16 +187,20 @@ static bool match_rows(Relation *relation, const Row *general, const Row *specif
 static bool match_invariant(Relation *relation, Type *general, Type *specific)
 {
     Typer *typer = relation->typer;
-    if (general->kind == TYPE_CONSTR)
-        return general->constr.path == specific->constr.path
-                   ? relate_all(relation, general->constr.arguments, specific->constr.arguments,
-                                more_general)
-                   : relation_fail(relation, MISMATCH_CLASH);
     if (general->kind == TYPE_PACKAGE)
         return relate_packages(relation, general, specific, more_general);
     if (general->kind == TYPE_VARIANT)
         return match_rows(relation, row_repr(typer, general), row_repr(typer, specific));
     return match_fields(relation, general, specific);
+}
+
+static bool is_first_visit(Matcher *matcher, const Type *general, const Type *specific)
+{
+    Relation *relation = &matcher->relation;
+    relation->seen = matcher->visited[matcher->order];
+    bool is_first = relation_first_visit(relation, general, specific);
+    matcher->visited[matcher->order] = relation->seen;
+    return is_first;
 }
 
 static bool match_nodes(Relation *relation, Type *general, Type *written)
@@ -183,7 +213,7 @@ static bool match_nodes(Relation *relation, Type *general, Type *written)
     if (is_flexible(relation, general))
         return instantiate(relation, general, written);
     Type *specific = type_expand_head(relation->typer, relation->env, written);
-    if (general == specific || !relation_first_visit(relation, general, specific))
+    if (general == specific || !is_first_visit(matcher, general, specific))
         return true;
     if (general->kind != specific->kind)
         return relation_fail(relation, MISMATCH_CLASH);
@@ -197,6 +227,7 @@ static bool match_nodes(Relation *relation, Type *general, Type *written)
     case TYPE_UNIVAR:
         return relate_univars(relation, general, specific);
     case TYPE_CONSTR:
+        return match_constructors(relation, general, specific);
     case TYPE_OBJECT:
     case TYPE_FIELD:
     case TYPE_VARIANT:
@@ -233,7 +264,7 @@ Mismatch *types_more_general(Typer *typer, Env *env, bool bind_weak, Types gener
     copier.level = GENERIC_LEVEL;
     general = copier_copy_all(&copier, general);
 
-    Matcher matcher = { relation_begin(typer, env), bind_weak, MODES_AT_MOST };
+    Matcher matcher = { relation_begin(typer, env), bind_weak, .order = MODES_AT_MOST };
     return relation_end(&matcher.relation,
                         relate_all(&matcher.relation, general, specific, more_general));
 }
