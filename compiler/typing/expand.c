@@ -208,6 +208,16 @@ bool type_has_tag(Typer *typer, Env *env, Type *type, const Symbol *tag, bool ha
     return variant_has_tag(typer, type, tag, has_argument, argument);
 }
 
+bool type_guards_recursion(Typer *typer, Env *env, const Type *type)
+{
+    if (!typer->compiler->options->recursive_types)
+        return false;
+    if (type->kind != TYPE_CONSTR || path_head(type->constr.path)->kind == IDENT_PREDEF)
+        return true;
+    const TypeDecl *decl = env_find_type(typer, env, type->constr.path);
+    return decl == NULL || decl->kind != DECL_ABSTRACT;
+}
+
 static bool row_has_only_constants(const Row *row)
 {
     for (uint32_t i = 0; i < row->entries.count; i++) {

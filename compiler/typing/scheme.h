@@ -73,6 +73,10 @@ Type *type_concrete(Typer *typer, Env *env, Type *type, TypeDecl **decl);
 bool type_has_tag(Typer *typer, Env *env, Type *type, const Symbol *tag, bool has_argument,
                   Type **argument);
 
+/* Whether a cycle may pass through this node under -rectypes: all but an abstract type or an
+ * abbreviation, which may turn out to be its own argument. */
+bool type_guards_recursion(Typer *typer, Env *env, const Type *type);
+
 /* Whether every value of the type is an immediate. */
 bool type_is_immediate(Typer *typer, Env *env, Type *type);
 

@@ -50,6 +50,7 @@ Mismatch *type_unify_gadt(Typer *typer, Env **env, int32_t scope, Type *actual, 
 
 /* A universal variable that the type uses without binding it, or NULL. */
 Type *type_free_univar(Typer *typer, Type *type);
+bool type_has_free_univar(Typer *typer, Type *type, Type *variable);
 
 /* Lowers the type to `level`, expanding what would leave its scope. */
 Mismatch *type_lower(Typer *typer, Env *env, Type *type, int32_t level);

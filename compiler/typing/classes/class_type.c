@@ -36,6 +36,26 @@ const ClassMember *class_member(const ClassType *type, bool is_method, const Sym
     return bsearch(&key, type->members.items, type->members.count, sizeof key, compare_members);
 }
 
+void class_adopt_methods(Typer *typer, ClassType *type)
+{
+    Methods all = object_methods(typer, type_repr(type->self));
+    ClassMembers members = { 0 };
+    for (uint32_t i = 0; i < all.methods.count; i++) {
+        Method method = all.methods.items[i];
+        if (presence_repr(method.presence)->kind == PRESENCE_PRESENT &&
+            class_member(type, true, method.name) == NULL)
+            vec_push(
+                typer->arena, &members,
+                (ClassMember){ method.name, method.type, .is_method = true, .is_virtual = true });
+    }
+    if (members.count == 0)
+        return;
+    for (uint32_t i = 0; i < type->members.count; i++)
+        vec_push(typer->arena, &members, type->members.items[i]);
+    class_members_sort(members);
+    type->members = members;
+}
+
 ClassDecl *class_instance(Typer *typer, const ClassDecl *decl)
 {
     Copier copier = copier_begin(typer);

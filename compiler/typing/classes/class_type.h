@@ -9,6 +9,8 @@ const ClassMember *class_member(const ClassType *type, bool is_method, const Sym
 /* Variables come first, and each kind is in the order of its names. */
 void class_members_sort(ClassMembers members);
 
+/* Declares as virtual the methods that self has gained since its object was checked. */
+void class_adopt_methods(Typer *typer, ClassType *type);
 ClassDecl *class_instance(Typer *typer, const ClassDecl *decl);
 /* Names an instance's self type after its class, and returns it. */
 Type *class_name_self(Typer *typer, const ClassDecl *instance);

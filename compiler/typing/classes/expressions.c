@@ -22,12 +22,27 @@ static AstExpr *bind_hidden(Typer *typer, Env **env, Type *type, Loc loc, Ident 
     return syntax_ident(typer, (*ident)->name, loc);
 }
 
+/* Their types could leave by the class's. */
+static void forbid_modules(Typer *typer, Env *env, TypedBindings let)
+{
+    BoundVariables variables = { 0 };
+    for (uint32_t i = 0; i < let.bindings.count; i++)
+        typed_pattern_variables(typer->arena, let.bindings.items[i].pattern, &variables);
+    for (uint32_t i = 0; i < variables.count; i++) {
+        const Ident *ident = variables.items[i].ident;
+        if (env_visible(typer, env, NAMESPACE_MODULE, ident->name) == ident->path)
+            diag_fail(typer->diag, variables.items[i].loc,
+                      "The pattern of a class cannot unpack a module");
+    }
+}
+
 static TypedClass *type_let(Typer *typer, Env *env, const AstBindings *bindings,
                             const AstClassExpr *body, Loc loc)
 {
     expression_enter_global(typer, "a class");
     TypedBindings let = expression_type_bindings(typer, &env, bindings);
     expression_leave_global(typer);
+    forbid_modules(typer, env, let);
     TypedClass *inner = type_class(typer, env, body);
     TypedClass *typed = class_node(typer, TYPED_CLASS_LET, loc, inner->type, inner);
     typed->let = let;
@@ -91,6 +106,7 @@ static TypedClass *type_application(Typer *typer, Env *env, const AstClassExpr *
     call->apply.arguments = syntax->apply.arguments;
     typed->call = expression_type(typer, env, call, type_var(typer));
     typed->type.function = typed->call->type;
+    class_adopt_methods(typer, &typed->type);
     return typed;
 }
 

@@ -90,6 +90,9 @@ static Type *name_existentials(PatternChecker *checker, const AstPattern *syntax
 static void check_existentials_named(PatternChecker *checker, Types existentials, AstNames names,
                                      Loc loc)
 {
+    if (names.count > existentials.count)
+        diag_fail(checker->typer->diag, loc,
+                  "This pattern names more existential types than the constructor has");
     Map taken = { 0 };
     for (uint32_t i = 0; i < existentials.count; i++) {
         const Type *type = type_repr(existentials.items[i]);

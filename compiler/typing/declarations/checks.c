@@ -49,17 +49,6 @@ static bool first_visit(Walk *walk, Type *type)
 
 static void find_cycle(void *context, Type *type);
 
-/* Under -rectypes, all but an abstract type, which may turn out to be its own argument. */
-static bool guards_recursion(const Walk *walk, const Type *type)
-{
-    if (!walk->typer->compiler->options->recursive_types)
-        return false;
-    if (type->kind != TYPE_CONSTR || path_head(type->constr.path)->kind == IDENT_PREDEF)
-        return true;
-    const TypeDecl *decl = env_find_type(walk->typer, walk->env, type->constr.path);
-    return decl == NULL || decl->kind != DECL_ABSTRACT;
-}
-
 static void expand_member(Walk *walk, Node *node)
 {
     if (node->progress == EXPANDING)
@@ -90,7 +79,7 @@ static void find_cycle(void *context, Type *type)
     if (expansion != NULL && map_get(&walk->visited, MAP_KEY(type)) == NULL) {
         find_cycle(walk, expansion);
         first_visit(walk, type);
-    } else if (expansion == NULL && !guards_recursion(walk, type) &&
+    } else if (expansion == NULL && !type_guards_recursion(walk->typer, walk->env, type) &&
                map_get(&walk->visited, MAP_KEY(type)) == NULL) {
         if (walk->typer->compiler->options->recursive_types)
             first_visit(walk, type);

@@ -232,13 +232,15 @@ static void check_separable(Typer *typer, Env *env, const TypeDecl *decl)
     bool is_opaque = head != NULL && head->kind == DECL_ABSTRACT &&
                      head->immediacy == IMMEDIATE_UNKNOWN &&
                      path_head(contents->constr.path)->kind != IDENT_PREDEF;
-    /* Through another unboxed GADT, any of its arguments may be the contents. */
-    if (contents->kind == TYPE_VAR && !type_contains(typer, unboxed_contents(decl), contents)) {
-        contents = unboxed_contents(decl);
-        is_opaque = true;
-    }
     Types deciding = contents->kind == TYPE_VAR || is_opaque ? type_free_variables(typer, contents)
                                                              : (Types){ 0 };
+    /* Through another unboxed GADT, any of its arguments may be the contents. */
+    for (uint32_t i = 0; i < deciding.count; i++) {
+        if (!type_contains(typer, unboxed_contents(decl), deciding.items[i])) {
+            deciding = type_free_variables(typer, unboxed_contents(decl));
+            break;
+        }
+    }
     for (uint32_t i = 0; i < deciding.count; i++)
         if (types_contain(constructor->existentials, deciding.items[i]))
             diag_fail(typer->diag, decl->loc,

@@ -61,9 +61,25 @@ static ExternalPosition position(Typer *typer, Env *env, const AstType *syntax, 
                                attribute_find(syntax->attributes, "local_opt") != NULL };
 }
 
+static bool marks_passing(const AstType *syntax)
+{
+    return passing(syntax->attributes, PASS_BOXED) != PASS_BOXED ||
+           (syntax->kind == AST_TYPE_ARROW &&
+            (marks_passing(syntax->arrow.parameter) || marks_passing(syntax->arrow.result)));
+}
+
+static void forbid_both_spellings(Typer *typer, const AstValueDescription *syntax,
+                                  const Symbol *word, bool has_attribute)
+{
+    if (has_attribute)
+        diag_fail(typer->diag, syntax->loc,
+                  "An external cannot have both \"%s\" and the attribute that replaces it",
+                  word->text);
+}
+
 /* Reads the strings after the name, where "noalloc" and "float" are older spellings of
  * attributes. Returns how arguments are passed unless they say otherwise. */
-static Passing read_names(const AstValueDescription *syntax, External *external)
+static Passing read_names(Typer *typer, const AstValueDescription *syntax, External *external)
 {
     Passing otherwise = passing(syntax->attributes, PASS_BOXED);
     external->name = syntax->primitives.items[0];
@@ -71,10 +87,13 @@ static Passing read_names(const AstValueDescription *syntax, External *external)
     for (uint32_t i = 1; i < syntax->primitives.count; i++) {
         const Symbol *word = syntax->primitives.items[i];
         if (i == 1 && symbol_is(word, "noalloc")) {
+            forbid_both_spellings(typer, syntax, word, external->no_alloc);
             external->no_alloc = true;
         } else if (external->native_name == NULL) {
             external->native_name = word;
         } else if (symbol_is(word, "float")) {
+            forbid_both_spellings(typer, syntax, word,
+                                  otherwise != PASS_BOXED || marks_passing(syntax->type));
             external->no_alloc = true;
             otherwise = PASS_UNBOXED;
         }
@@ -86,7 +105,7 @@ static const External *declare_external(Typer *typer, Env *env, const AstValueDe
                                         Type *type)
 {
     External *external = TYPER_NEW(typer, External);
-    Passing otherwise = read_names(syntax, external);
+    Passing otherwise = read_names(typer, syntax, external);
     VEC(ExternalPosition) positions = { 0 };
     const AstType *written = syntax->type;
     if (written->kind == AST_TYPE_POLY)

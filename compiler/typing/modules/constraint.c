@@ -2,6 +2,7 @@
 #include "compiler/typing/declarations/checks.h"
 #include "compiler/typing/declarations/declare.h"
 #include "compiler/typing/modules/include.h"
+#include "compiler/typing/modules/mentions.h"
 #include "compiler/typing/modules/modules.h"
 #include "compiler/typing/print.h"
 #include "compiler/typing/subst.h"
@@ -171,6 +172,65 @@ static const Subst *removal(const Constraint *c)
     return subst;
 }
 
+static bool encloses(const Path *module, const Path *path)
+{
+    while (path->kind == PATH_DOT && path->dot.parent != module)
+        path = path->dot.parent;
+    return path->kind == PATH_DOT;
+}
+
+static void forbid_dependence(void *context, Env *env, MentionKind kind, Path *path)
+{
+    const Constraint *c = context;
+    Typer *typer = c->typer;
+    for (uint32_t i = 0; i < c->spellings.count; i++) {
+        if (kind == MENTION_ALIAS && encloses(path, c->spellings.items[i]))
+            diag_fail(typer->diag, c->loc,
+                      "Removing %s changes the module %s, of which the signature has an alias",
+                      print_name(typer, c->syntax->path),
+                      print_path(printer_new(typer, env), path));
+        if (kind == MENTION_PACKAGE && path == c->spellings.items[i] &&
+            c->replacement->space == NAMESPACE_MODULE_TYPE &&
+            c->replacement->module->kind != MODULE_TYPE_IDENT)
+            diag_fail(typer->diag, c->loc,
+                      "%s is the type of a packed module, so only another name can replace it",
+                      print_name(typer, c->syntax->path));
+    }
+}
+
+/* A module that has lost an item may no longer suit a functor. */
+static void recheck_application(void *context, Env *env, MentionKind kind, Path *path)
+{
+    const Constraint *c = context;
+    Typer *typer = c->typer;
+    if (kind != MENTION_APPLICATION)
+        return;
+    bool may_have_changed = false;
+    for (uint32_t i = 1; i < c->names.count; i++)
+        may_have_changed |= path_last(path->apply.argument) == c->names.items[i];
+    ModuleType *functor =
+        may_have_changed ? env_find_module(typer, env, path->apply.functor) : NULL;
+    if (functor == NULL)
+        return;
+    functor = module_type_expand(typer, env, functor);
+    if (functor->kind == MODULE_TYPE_FUNCTOR && functor->functor.parameter != NULL)
+        include_argument(typer, env, path->apply.argument, functor->functor.parameter, c->loc);
+}
+
+static SigItems remove_constrained(Constraint *c, SigItems items)
+{
+    Typer *typer = c->typer;
+    bool is_nested = c->names.count > 1;
+    if (is_nested || c->syntax->kind == AST_WITH_MODULE_TYPE)
+        module_type_each_mention(typer, c->env, module_type_signature(typer, items),
+                                 forbid_dependence, c);
+    items = subst_items(typer, removal(c), items, KEEP_SCOPE);
+    if (is_nested)
+        module_type_each_mention(typer, c->env, module_type_signature(typer, items),
+                                 recheck_application, c);
+    return items;
+}
+
 SigItems constrain_signature(Typer *typer, Env *env, SigItems items, const AstWith *syntax, Loc loc)
 {
     Constraint c = { .typer = typer, .env = env, .syntax = syntax, .loc = loc };
@@ -180,5 +240,5 @@ SigItems constrain_signature(Typer *typer, Env *env, SigItems items, const AstWi
         vec_push(typer->arena, &c.names, path->name);
     }
     items = merge(&c, env, subst_items(typer, NULL, items, KEEP_SCOPE), c.names.count - 1);
-    return syntax->is_destructive ? subst_items(typer, removal(&c), items, KEEP_SCOPE) : items;
+    return syntax->is_destructive ? remove_constrained(&c, items) : items;
 }

@@ -8,8 +8,6 @@
 #include "compiler/typing/scheme.h"
 #include "compiler/typing/subst.h"
 
-#include <string.h>
-
 /* ---- Outlines: signatures with every type abstract, and no values ---- */
 
 static ModuleType *outline(Typer *typer, Env *env, const AstModuleType *syntax);
@@ -33,6 +31,12 @@ static void outline_binding(Builder *builder, const AstModuleBinding *syntax, Na
                 is_defined);
 }
 
+static bool is_surely_injective(const AstTypeDeclaration *syntax, uint32_t parameter)
+{
+    return syntax->kind != AST_DECLARATION_ABSTRACT ||
+           (syntax->manifest == NULL && syntax->parameters.items[parameter].is_injective);
+}
+
 static void outline_item(Builder *builder, const AstItem *syntax)
 {
     Typer *typer = builder->typer;
@@ -41,8 +45,9 @@ static void outline_item(Builder *builder, const AstItem *syntax)
         for (uint32_t i = 0; i < syntax->types.declarations.count; i++) {
             const AstTypeDeclaration *type = syntax->types.declarations.items[i];
             TypeDecl *decl = decl_abstract(typer, type->parameters.count, type->loc);
-            /* The last reading checks whatever this optimism lets through. */
-            memset(decl->variance, VARIANCE_INJECTIVE, decl->parameters.count);
+            /* The last reading checks the sign. Injectivity would justify itself in a cycle. */
+            for (uint32_t j = 0; j < type->parameters.count; j++)
+                decl->variance[j] = is_surely_injective(type, j) ? VARIANCE_INJECTIVE : 0;
             outline_add(builder, item_type(typer, ident_local(typer, type->name.symbol), decl),
                         true);
         }

@@ -3,6 +3,7 @@
 #include "compiler/typing/class.h"
 #include "compiler/typing/declarations/declare.h"
 #include "compiler/typing/modules/include.h"
+#include "compiler/typing/modules/mentions.h"
 #include "compiler/typing/modules/modules.h"
 #include "compiler/typing/print.h"
 #include "compiler/typing/usage.h"
@@ -33,10 +34,30 @@ ModuleType *type_functor_parameter(Typer *typer, Env **env, const AstFunctorPara
     return module_type_functor(typer, ident, type, NULL);
 }
 
-/* In a signature, an alias takes no field. It may also be replaced by its target's type. */
-static ModuleType *as_declared(Typer *typer, Env *env, ModuleType *type, bool removes_aliases)
+/* [@remove_aliases] spares the arguments of functors, since types depend on which module each is.
+ */
+typedef struct {
+    Arena *arena;
+    Map spared; /* names */
+} AliasRemoval;
+
+static void spare_argument(void *context, Env *env, MentionKind kind, Path *path)
 {
-    ModuleType *target = removes_aliases && type->kind == MODULE_TYPE_ALIAS
+    (void)env;
+    AliasRemoval *removal = context;
+    if (kind != MENTION_APPLICATION)
+        return;
+    for (path = path->apply.argument; path->kind == PATH_DOT; path = path->dot.parent)
+        map_put(removal->arena, &removal->spared, MAP_KEY(path->dot.name), path);
+    if (path->kind == PATH_IDENT)
+        map_put(removal->arena, &removal->spared, MAP_KEY(path->ident->name), path);
+}
+
+/* In a signature, an alias takes no field. With a `removal`, its target's type replaces it. */
+static ModuleType *as_declared(Typer *typer, Env *env, ModuleType *type,
+                               const AliasRemoval *removal)
+{
+    ModuleType *target = removal != NULL && type->kind == MODULE_TYPE_ALIAS
                              ? module_type_of_path(typer, env, type->path, false)
                              : NULL;
     if (target != NULL)
@@ -44,13 +65,15 @@ static ModuleType *as_declared(Typer *typer, Env *env, ModuleType *type, bool re
     if (type->kind != MODULE_TYPE_SIGNATURE)
         return type;
     SigItems items = signature_items(typer, type->signature), declared = { 0 };
-    if (removes_aliases)
+    if (removal != NULL)
         env = env_add_declarations(typer, env, items, NULL);
     for (uint32_t i = 0; i < items.count; i++) {
         SigItem *item = items.items[i];
         if (item->space == NAMESPACE_MODULE) {
             item = item_copy(typer, item);
-            item->module = as_declared(typer, env, item->module, removes_aliases);
+            bool is_spared = removal != NULL && item->module->kind == MODULE_TYPE_ALIAS &&
+                             map_get(&removal->spared, MAP_KEY(item->ident->name)) != NULL;
+            item->module = as_declared(typer, env, item->module, is_spared ? NULL : removal);
             item->has_field = item->module->kind != MODULE_TYPE_ALIAS;
         }
         vec_push(typer->arena, &declared, item);
@@ -73,6 +96,16 @@ static ModuleType *type_of_module(Typer *typer, Env *env, const AstModuleExpr *s
         (prefix != NULL && env_lookup_module(typer, env, prefix) != path->dot.parent);
     ModuleType *target = meets_alias ? module_type_of_path(typer, env, path, false) : NULL;
     return target != NULL ? target : env_find_module(typer, env, path);
+}
+
+static ModuleType *declared_type_of(Typer *typer, Env *env, const AstModuleExpr *syntax)
+{
+    ModuleType *type = type_of_module(typer, env, syntax);
+    if (attribute_find(syntax->attributes, "remove_aliases") == NULL)
+        return as_declared(typer, env, type, NULL);
+    AliasRemoval removal = { .arena = typer->arena };
+    module_type_each_mention(typer, env, type, spare_argument, &removal);
+    return as_declared(typer, env, type, &removal);
 }
 
 static ModuleType *type_constrained(Typer *typer, Env *env, const AstModuleType *syntax)
@@ -109,8 +142,7 @@ ModuleType *type_module_type(Typer *typer, Env *env, const AstModuleType *syntax
     case AST_MODULE_TYPE_WITH:
         return type_constrained(typer, env, syntax);
     case AST_MODULE_TYPE_OF:
-        return as_declared(typer, env, type_of_module(typer, env, syntax->module),
-                           attribute_find(syntax->module->attributes, "remove_aliases") != NULL);
+        return declared_type_of(typer, env, syntax->module);
     case AST_MODULE_TYPE_EXTENSION:
         extension_reject(typer->diag, syntax->extension);
     }

@@ -1,5 +1,6 @@
 /* Unification in GADT patterns. Where ordinary unification would fail on an abstract type, this
  * records an equation for it, or at least checks that the two types could be equal. */
+#include "compiler/typing/declaration.h"
 #include "compiler/typing/relation/relation.h"
 
 static TypeDecl *declaration(Relation *relation, const Type *type)
@@ -90,9 +91,62 @@ static bool reify(Relation *relation, Type *type)
     return reifier.held;
 }
 
+bool gadt_leave_apart(Relation *relation, Type *a, Type *b)
+{
+    return reify(relation, a) && reify(relation, b);
+}
+
 /* ---- Compatibility: could some hidden equality make two types the same? ---- */
 
 static bool compatible(Relation *relation, Type *a, Type *b);
+
+typedef struct {
+    Relation *relation;
+    uint32_t mark;
+    Type *found;
+} UnivarSearch;
+
+static void find_firm_univar(void *context, Type *type)
+{
+    UnivarSearch *search = context;
+    type = type_repr(type);
+    if (search->found != NULL || !type_visit(type, search->mark))
+        return;
+    if (type->kind == TYPE_UNIVAR) {
+        search->found = type;
+    } else if (type->kind == TYPE_CONSTR) {
+        const TypeDecl *decl = declaration(search->relation, type);
+        for (uint32_t i = 0; decl != NULL && i < type->constr.arguments.count; i++)
+            if (decl->variance[i] & VARIANCE_INJECTIVE)
+                find_firm_univar(search, type->constr.arguments.items[i]);
+    } else if (type->kind != TYPE_VARIANT ||
+               row_is_static(row_repr(search->relation->typer, type))) {
+        for (uint32_t i = 0; type->kind == TYPE_POLY && i < type->poly.variables.count; i++)
+            type_visit(type_repr(type->poly.variables.items[i]), search->mark);
+        type_each_child(type, find_firm_univar, search);
+    }
+}
+
+bool gadt_has_firm_univar(Relation *relation, Type *type)
+{
+    UnivarSearch search = { relation, type_new_mark(relation->typer), NULL };
+    find_firm_univar(&search, type);
+    return search.found != NULL;
+}
+
+/* An abstract type can mention a universal variable only through its arguments. */
+static bool may_stand_for(Relation *relation, Type *abstract, Type *type)
+{
+    if (!may_be_anything(relation, abstract))
+        return false;
+    return relation->binders == NULL || type_free_univar(relation->typer, abstract) != NULL ||
+           !gadt_has_firm_univar(relation, type);
+}
+
+static bool either_may_stand(Relation *relation, Type *a, Type *b)
+{
+    return may_stand_for(relation, a, b) || may_stand_for(relation, b, a);
+}
 
 static bool injective_arguments_compatible(Relation *relation, Type *a, Type *b, TypeDecl *decl)
 {
@@ -134,7 +188,7 @@ static bool constructors_compatible(Relation *relation, Type *a, Type *b)
     if (is_distinct(a, left) && is_distinct(b, right))
         return false;
     if (left->kind == DECL_ABSTRACT || right->kind == DECL_ABSTRACT)
-        return may_be_anything(relation, a) || may_be_anything(relation, b);
+        return either_may_stand(relation, a, b);
     return left->kind == right->kind &&
            relate_all(relation, a->constr.arguments, b->constr.arguments, compatible) &&
            definitions_compatible(relation, left, right);
@@ -198,7 +252,7 @@ static bool compatible(Relation *relation, Type *a, Type *b)
         !relation_first_visit(relation, a, b))
         return true;
     if (a->kind != b->kind)
-        return may_be_anything(relation, a) || may_be_anything(relation, b);
+        return either_may_stand(relation, a, b);
     switch (a->kind) {
     case TYPE_ARROW:
         return relation_labels_agree(relation, a->arrow.label, b->arrow.label) &&
@@ -228,7 +282,7 @@ static bool compatible(Relation *relation, Type *a, Type *b)
 
 static bool reify_and_compare(Relation *relation, Type *a, Type *b)
 {
-    if (!reify(relation, a) || !reify(relation, b))
+    if (!gadt_leave_apart(relation, a, b))
         return false;
     Relation comparison = *relation;
     comparison.seen = (Map){ 0 };
@@ -241,40 +295,67 @@ static bool reify_and_compare(Relation *relation, Type *a, Type *b)
 typedef struct {
     Relation *relation;
     Path *path;
-    uint32_t mark;
+    uint32_t mark, strict_mark;
+    bool is_strict; /* beneath a constrained parameter, from which any part may be extracted */
+    Map expanded;
     bool found;
 } CycleSearch;
 
-/* An equation that would make its type recursive, or that holds a universal variable, is not
- * recorded. The pattern is still accepted. */
-static void find_obstacle(void *context, Type *type)
+static void find_cycle(void *context, Type *type);
+
+static void find_cycle_in_arguments(CycleSearch *search, const Type *type)
+{
+    const TypeDecl *decl = declaration(search->relation, type);
+    bool was_strict = search->is_strict;
+    search->is_strict |= decl != NULL && decl_is_constrained(decl);
+    types_each(type->constr.arguments, find_cycle, search);
+    search->is_strict = was_strict;
+}
+
+static void find_cycle(void *context, Type *type)
 {
     CycleSearch *search = context;
     Typer *typer = search->relation->typer;
+    Env *env = search->relation->env;
     type = type_repr(type);
-    if (search->found || !type_visit(type, search->mark) || type->kind == TYPE_OBJECT ||
-        type->kind == TYPE_VARIANT || type->kind == TYPE_POLY)
+    search->found |= type->kind == TYPE_CONSTR && type->constr.path == search->path;
+    if (search->found || type->mark == search->strict_mark ||
+        !type_visit(type, search->is_strict ? search->strict_mark : search->mark))
         return;
-    if (type->kind == TYPE_CONSTR) {
-        search->found = type->constr.path == search->path;
-        Type *expansion = type_expand_once(typer, search->relation->env, type, true);
-        if (expansion != NULL) {
-            find_obstacle(search, expansion);
-            return;
-        }
+    if (!search->is_strict && (type->kind == TYPE_OBJECT || type->kind == TYPE_VARIANT ||
+                               type_guards_recursion(typer, env, type)))
+        return;
+    /* A strict search enters variants, where an abbreviation may recur: each is expanded once. */
+    bool expands = type->kind == TYPE_CONSTR;
+    if (expands && search->is_strict) {
+        void **slot = map_slot(typer->arena, &search->expanded, MAP_KEY(type->constr.path));
+        expands = *slot == NULL;
+        *slot = type;
     }
-    search->found |= type->kind == TYPE_UNIVAR;
-    if (!typer->compiler->options->recursive_types)
-        type_each_child(type, find_obstacle, search);
+    Type *expansion = expands ? type_expand_once(typer, env, type, true) : NULL;
+    if (expansion != NULL)
+        find_cycle(search, expansion);
+    else if (type->kind == TYPE_CONSTR)
+        find_cycle_in_arguments(search, type);
+    else
+        type_each_child(type, find_cycle, search);
 }
 
-static bool add_equation(Relation *relation, Path *path, Type *type)
+/* An equation that would make its type recursive, or that holds a universal variable, is not
+ * recorded. The pattern is still accepted, if the types can be equal. */
+static bool add_equation(Relation *relation, Type *abstract, Type *type)
 {
     Typer *typer = relation->typer;
+    Path *path = abstract->constr.path;
     if (!reify(relation, type))
         return false;
-    CycleSearch search = { relation, path, type_new_mark(typer), false };
-    find_obstacle(&search, type);
+    Type *universal = relation->binders != NULL ? type_free_univar(typer, type) : NULL;
+    if (universal != NULL)
+        return may_stand_for(relation, abstract, type) ||
+               relation_fail_universal(relation, universal);
+    CycleSearch search = { relation, path, .mark = type_new_mark(typer) };
+    search.strict_mark = type_new_mark(typer);
+    find_cycle(&search, type);
     if (search.found)
         return true;
     Copier copier = copier_begin(typer);
@@ -294,9 +375,9 @@ bool gadt_refine(Relation *relation, Type *a, Type *b)
     if (relation->equations == EQUATIONS_ALLOWED) {
         bool left = takes_equations(relation, a), right = takes_equations(relation, b);
         if (left && (!right || a->constr.path->scope > b->constr.path->scope))
-            return add_equation(relation, a->constr.path, b);
+            return add_equation(relation, a, b);
         if (right)
-            return add_equation(relation, b->constr.path, a);
+            return add_equation(relation, b, a);
     }
     return reify_and_compare(relation, a, b);
 }
@@ -323,16 +404,16 @@ bool gadt_unify_arguments(Relation *relation, Type *a, Type *b)
             continue;
         }
         trail_rollback(relation->typer, snapshot);
-        if (!reify(relation, left) || !reify(relation, right))
+        if (!gadt_leave_apart(relation, left, right))
             return false;
     }
     return true;
 }
 
-bool gadt_unify_rows(Relation *relation, Type *a, Type *b)
+bool gadt_attempt(Relation *relation, Type *a, Type *b, Relate *relate)
 {
     Snapshot snapshot = trail_snapshot(relation->typer);
-    if (unify_rows(relation, a->row, b->row)) {
+    if (relate(relation, a, b)) {
         trail_commit(relation->typer, snapshot);
         return true;
     }

@@ -141,7 +141,7 @@ static void find_variable(void *context, Type *type)
     if (search->found || type->level < search->variable->level || type->kind == TYPE_OBJECT ||
         type->kind == TYPE_VARIANT || !type_visit(type, search->mark))
         return;
-    if (type->kind != TYPE_CONSTR && typer->compiler->options->recursive_types)
+    if (type_guards_recursion(typer, search->relation->env, type))
         return;
     type_each_child(type, find_variable, search);
     if (!search->found)
@@ -150,7 +150,7 @@ static void find_variable(void *context, Type *type)
     if (type->kind != TYPE_CONSTR)
         return;
     Type *expansion = type_expand_once(typer, search->relation->env, type, false);
-    search->found = expansion == NULL && !typer->compiler->options->recursive_types;
+    search->found = expansion == NULL;
     if (expansion != NULL)
         find_variable(search, expansion);
 }
@@ -162,7 +162,7 @@ static void find_free_univar(void *context, Type *type)
     type = type_repr(type);
     if (search->found || !type_visit(type, search->mark))
         return;
-    if (type->kind == TYPE_UNIVAR) {
+    if (type->kind == TYPE_UNIVAR && (search->variable == NULL || search->variable == type)) {
         search->found = true;
         search->variable = type;
         return;
@@ -180,6 +180,13 @@ Type *type_free_univar(Typer *typer, Type *type)
     return search.variable;
 }
 
+bool type_has_free_univar(Typer *typer, Type *type, Type *variable)
+{
+    Search search = { .variable = type_repr(variable), .mark = type_new_mark(typer) };
+    find_free_univar(&search, type);
+    return search.found;
+}
+
 bool relation_bind(Relation *relation, Type *variable, Type *type)
 {
     Typer *typer = relation->typer;
@@ -188,13 +195,18 @@ bool relation_bind(Relation *relation, Type *variable, Type *type)
     if (search.found) {
         if (type_expand_head(typer, relation->env, type) == variable)
             return true;
+        /* Recursive modules can make a type equal to a part of itself. */
+        if (relation->equations != EQUATIONS_NONE)
+            return gadt_leave_apart(relation, variable, type);
         fail_with(relation, MISMATCH_OCCURS, variable, NULL);
         relation->failure->second = type;
         return false;
     }
     Type *universal = relation->binders != NULL ? type_free_univar(typer, type) : NULL;
     if (universal != NULL)
-        return fail_with(relation, MISMATCH_UNIVERSAL, universal, NULL);
+        return relation->equations != EQUATIONS_NONE && !gadt_has_firm_univar(relation, type)
+                   ? gadt_leave_apart(relation, variable, type)
+                   : relation_fail_universal(relation, universal);
     if (!relation_lower(relation, type, variable->level) ||
         !relation_raise_scope(relation, type, variable->scope))
         return false;

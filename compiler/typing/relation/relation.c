@@ -31,6 +31,13 @@ bool relation_fail_on(Relation *relation, MismatchKind kind, const Symbol *name,
     return false;
 }
 
+bool relation_fail_universal(Relation *relation, Type *escaping)
+{
+    relation_fail(relation, MISMATCH_UNIVERSAL);
+    relation->failure->first = escaping;
+    return false;
+}
+
 bool relation_trace(Relation *relation, Type *actual, Type *expected)
 {
     vec_push(relation->typer->arena, &relation->failure->trace, (TypePair){ actual, expected });
@@ -64,11 +71,32 @@ bool relate_all(Relation *relation, Types a, Types b, Relate *relate)
     return true;
 }
 
+/* A cycle that comes back to `poly` binds its variables anew. If `other` still uses what they
+ * stood for the last time round, the two only look alike. Returns such a variable, or NULL. */
+static Type *outlived_variable(const Relation *relation, const Type *poly, Type *other)
+{
+    for (const Binder *binder = relation->binders; binder != NULL; binder = binder->outer) {
+        for (int side = 0; side < 2; side++) {
+            for (uint32_t i = 0; i < binder->variables[side].count; i++) {
+                Type *partner = binder->partners[side].items[i];
+                if (partner != NULL &&
+                    types_contain(poly->poly.variables, binder->variables[side].items[i]) &&
+                    type_has_free_univar(relation->typer, other, partner))
+                    return partner;
+            }
+        }
+    }
+    return NULL;
+}
+
 bool relate_polys(Relation *relation, Type *a, Type *b, Relate *relate)
 {
     Types left = a->poly.variables, right = b->poly.variables;
     if (left.count == 0 && right.count == 0)
         return relate(relation, a->poly.body, b->poly.body);
+    Type *escaping = outlived_variable(relation, a, b);
+    if (escaping != NULL || (escaping = outlived_variable(relation, b, a)) != NULL)
+        return relation_fail_universal(relation, escaping);
     Binder binder = {
         relation->binders,
         { left, right },

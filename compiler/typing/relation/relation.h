@@ -36,6 +36,7 @@ Mismatch *relation_end(Relation *relation, bool held);
 /* Each returns false. */
 bool relation_fail(Relation *relation, MismatchKind kind);
 bool relation_fail_on(Relation *relation, MismatchKind kind, const Symbol *name, bool in_actual);
+bool relation_fail_universal(Relation *relation, Type *escaping);
 /* Adds an enclosing pair to the failure. */
 bool relation_trace(Relation *relation, Type *actual, Type *expected);
 /* Blames the tag or method `name` for a clash between its types. */
@@ -97,6 +98,12 @@ bool unify_fields(Relation *relation, Type *a, Type *b);
 bool gadt_refine(Relation *relation, Type *a, Type *b);
 /* The arguments of one constructor, of which only the injective ones yield equations. */
 bool gadt_unify_arguments(Relation *relation, Type *a, Type *b);
-bool gadt_unify_rows(Relation *relation, Type *a, Type *b);
+/* Where `relate` fails, the types may still be equal through what abstraction hides. */
+bool gadt_attempt(Relation *relation, Type *a, Type *b, Relate *relate);
+/* Makes the variables of both types abstract, where binding one would break a rule that hidden
+ * equalities do not have to keep. */
+bool gadt_leave_apart(Relation *relation, Type *a, Type *b);
+/* Whether the type has a free universal variable that no hidden equality could remove. */
+bool gadt_has_firm_univar(Relation *relation, Type *type);
 
 #endif

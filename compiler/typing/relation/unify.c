@@ -1,4 +1,5 @@
 /* Unification. Nodes found equal are linked, which keeps the work on shared graphs linear. */
+#include "compiler/typing/declaration.h"
 #include "compiler/typing/relation/relation.h"
 
 /* Where either node could be linked to the other, union by height keeps chains of links short. */
@@ -76,6 +77,19 @@ static bool unify_objects(Relation *relation, Type *a, Type *b, Type *survivor)
     return true;
 }
 
+static bool unify_rows_or_packages(Relation *relation, Type *a, Type *b)
+{
+    return a->kind == TYPE_VARIANT ? unify_rows(relation, a->row, b->row)
+                                   : relate_packages(relation, a, b, unify);
+}
+
+static bool unify_or_compare(Relation *relation, Type *a, Type *b)
+{
+    return relation->equations == EQUATIONS_NONE
+               ? unify_rows_or_packages(relation, a, b)
+               : gadt_attempt(relation, a, b, unify_rows_or_packages);
+}
+
 /* `a` and `b` are copies of the nodes' contents, since a cycle may link the nodes meanwhile. */
 static bool unify_contents(Relation *relation, Type *a, Type *b, Type *survivor)
 {
@@ -91,13 +105,10 @@ static bool unify_contents(Relation *relation, Type *a, Type *b, Type *survivor)
     case TYPE_OBJECT:
         return unify_objects(relation, a, b, survivor);
     case TYPE_VARIANT:
-        if (relation->equations != EQUATIONS_NONE)
-            return gadt_unify_rows(relation, a, b);
-        return unify_rows(relation, a->row, b->row);
+    case TYPE_PACKAGE:
+        return unify_or_compare(relation, a, b);
     case TYPE_POLY:
         return relate_polys(relation, a, b, unify);
-    case TYPE_PACKAGE:
-        return relate_packages(relation, a, b, unify);
     case TYPE_NIL:
         return true;
     case TYPE_VAR:
@@ -235,6 +246,17 @@ static bool unify_by_latest_equation(Relation *relation, Type *a, Type *b, bool 
     return true;
 }
 
+/* Two uses of an abbreviation, met while checking its constraints: expanding them would check
+ * those again, without end, so they are compared by their arguments. */
+static bool meet_in_own_constraint(const Relation *relation, const Type *a, const Type *b)
+{
+    if (relation->typer->open_relations == 1 || a->kind != TYPE_CONSTR || b->kind != TYPE_CONSTR ||
+        a->constr.path != b->constr.path)
+        return false;
+    const TypeDecl *decl = env_find_type(relation->typer, relation->env, a->constr.path);
+    return decl != NULL && decl->open_constraints > 0 && decl_is_constrained(decl);
+}
+
 static bool unify_nodes(Relation *relation, Type *a, Type *b)
 {
     if (a->kind == TYPE_VAR && b->kind == TYPE_VAR && should_stay(a, b) && b->name == NULL)
@@ -261,7 +283,7 @@ static bool unify_nodes(Relation *relation, Type *a, Type *b)
     if (!share_level(relation, a, b))
         return false;
     Type *a_name = a = type_repr(a), *b_name = b = type_repr(b);
-    if (!expand(relation, &a) || !expand(relation, &b))
+    if (!meet_in_own_constraint(relation, a, b) && (!expand(relation, &a) || !expand(relation, &b)))
         return false;
     a = type_repr(a);
     if (!share_scope(relation, a_name, b_name, a->scope > b->scope ? a->scope : b->scope))

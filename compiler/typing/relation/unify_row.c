@@ -84,6 +84,26 @@ static bool unify_with_each(Relation *relation, Types types, Type *type, int sid
 
 static bool unify_tag(RowUnifier *unifier, const Symbol *tag, RowField *a, RowField *b);
 
+/* A conjunct that mentions a universal variable cannot wait: it must be on both sides. */
+static bool unify_universal_conjuncts(Relation *relation, Types left, Types right)
+{
+    Types sides[2] = { left, right }, universal[2] = { 0 };
+    Type *variable = NULL;
+    for (int side = 0; side < 2; side++) {
+        for (uint32_t i = 0; i < sides[side].count; i++) {
+            Type *found = type_free_univar(relation->typer, sides[side].items[i]);
+            if (found == NULL)
+                continue;
+            variable = found;
+            vec_push(relation->typer->arena, &universal[side], sides[side].items[i]);
+        }
+    }
+    if (universal[0].count == 0 || universal[1].count == 0)
+        return variable == NULL || relation_fail_universal(relation, variable);
+    return unify_with_each(relation, universal[0], universal[1].items[0], 0) &&
+           unify_with_each(relation, universal[1], universal[0].items[0], 1);
+}
+
 static bool unify_undecided(RowUnifier *unifier, const Symbol *tag, RowField *a, RowField *b)
 {
     Relation *relation = unifier->relation;
@@ -97,16 +117,18 @@ static bool unify_undecided(RowUnifier *unifier, const Symbol *tag, RowField *a,
         row_field_link(typer, b, joint);
         return relate_all(relation, left, right, unify);
     }
-    if ((matched || fixed || relation->binders != NULL) && left.count + right.count > 0) {
+    if ((matched || fixed) && left.count + right.count > 0) {
         if (constant)
             return relation_fail(relation, MISMATCH_CLASH);
         Type *first = left.count > 0 ? left.items[0] : right.items[0];
         if (!unify_with_each(relation, left, first, 1) ||
             !unify_with_each(relation, right, first, 1))
             return false;
-        if (a->kind == ROW_FIELD_LINK || b->kind == ROW_FIELD_LINK)
-            return unify_tag(unifier, tag, a, b);
+    } else if (relation->binders != NULL && !unify_universal_conjuncts(relation, left, right)) {
+        return false;
     }
+    if (a->kind == ROW_FIELD_LINK || b->kind == ROW_FIELD_LINK)
+        return unify_tag(unifier, tag, a, b);
 
     Types conjuncts = { 0 };
     int32_t level = row_more(unifier->rows[0])->level;
