@@ -11,7 +11,7 @@ typedef struct {
     size_t space_overhead;
 } Pace;
 
-static const Pace usual_pace = { 512 * KIB, 8 * MIB, Wsize_bsize(4 * MIB), 2 * MIB, 120 };
+static const Pace usual_pace = { 512 * KIB, 8 * MIB, Wsize_bsize(4 * MIB), 2 * MIB, 100 };
 static const Pace stress_pace = { 2 * KIB, 2 * KIB, 512, 64, 20 };
 
 /* Words marked for each word allocated meanwhile; above 1, marking catches up. */
@@ -91,7 +91,7 @@ static struct {
 
 static size_t most_nursery_bytes(void)
 {
-    size_t for_heap = caml_heap.stress ? 0 : Bsize_wsize(caml_heap.statistics.live_words) / 4;
+    size_t for_heap = caml_heap.stress ? 0 : Bsize_wsize(caml_heap.reachable_words) / 4;
     return size_max(size_max(pace()->most_nursery_bytes, size_min(for_heap, 32 * MIB)),
                     stack_bytes() / 2);
 }
@@ -124,9 +124,8 @@ static size_t debt_limit(void)
 {
     if (caml_heap.marking)
         return pace()->least_slice_words / MARKING_SPEED;
-    size_t live = caml_heap.statistics.live_words;
-    size_t room = Wsize_bsize(caml_heap.major.size) - live;
-    size_t work = live + Wsize_bsize(stack_bytes());
+    size_t room = Wsize_bsize(caml_heap.major.size) - caml_heap.statistics.live_words;
+    size_t work = caml_heap.reachable_words + Wsize_bsize(stack_bytes());
     size_t wanted = size_max(pace()->least_cycle_words, work / 100 * caml_heap.space_overhead);
     return size_min(wanted, room / 2);
 }

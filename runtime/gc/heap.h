@@ -39,6 +39,8 @@ typedef struct {
     size_t least_nursery_bytes;
     size_t space_overhead; /* Allocation between major collections, in percent of live data. */
     size_t major_debt;     /* Words charged to the major heap since marking last made progress. */
+    /* Live words, less those kept only for their finalisers, which would stretch every cycle. */
+    size_t reachable_words;
     bool collection_requested;
     bool collecting;
     bool marking;

@@ -149,6 +149,7 @@ static void propagate_to_fixed_point(void)
 static void finish_cycle(void)
 {
     propagate_to_fixed_point();
+    caml_heap.reachable_words = marked_words;
     for (WeakClient *client = caml_weak_clients; client != NULL; client = client->next)
         if (client->resurrect != NULL)
             client->resurrect();

@@ -38,7 +38,7 @@ value caml_floatarray_make_unboxed(intnat length, double content)
     return array;
 }
 
-/* A loop may allocate nothing but large arrays, and still wait for a finaliser or a signal. */
+/* A loop may allocate nothing but arrays, and still wait for a finaliser or a signal. */
 static value after_pending_actions(value array)
 {
     CAMLparam1(array);
@@ -60,7 +60,7 @@ value caml_array_make(value length, value content)
         caml_request_collection();
     value array = alloc_keeping(count, 0, &content, 1);
     fill_words(Op_val(array), count, content);
-    return count > MAX_YOUNG_WORDS ? after_pending_actions(array) : array;
+    return UNLIKELY(caml_state.young_limit == UINTPTR_MAX) ? after_pending_actions(array) : array;
 }
 ALIAS(caml_make_vect, caml_array_make);
 

@@ -39,3 +39,15 @@ let () =
   Gc.delete_alarm alarm;
   print_endline "rang"
 (* expect: rang *)
+
+(* Blocks that wait for their finalisers do not make the heap grow. *)
+let () =
+  let waiting = ref 0 and most = ref 0 in
+  let finalise _ = decr waiting in
+  for i = 1 to 40_000 do
+    Gc.finalise finalise (Array.make 200 i);
+    incr waiting;
+    most := max !most !waiting
+  done;
+  print_endline (if !most < 12_000 then "bounded" else string_of_int !most)
+(* expect: bounded *)
