@@ -210,11 +210,12 @@ function caml_raise_exn
 end caml_raise_exn
 
 /* Applying the closure in r10 to r11 arguments. rbp holds the local stack's top, to which an
- * over-application returns it, or zero to leave it alone. */
+ * over-application returns it, or zero if the result may be local. A partial application
+ * then is. */
 
 function caml_apply_local
         xor ebp, ebp
-        jmp .Lapply_several
+        jmp .Lapply_any
 end caml_apply_local
 
 function caml_apply
@@ -222,14 +223,25 @@ function caml_apply
 .Lapply_several:
         movsx r14, byte ptr [r10 + ABI_CLOSURE_ARITY_OFFSET]
         cmp r14d, r11d
-        jg .Lpartial
+        jg .Lapply_partially
         jl .Lover
         jmp [r10 + 16]
 
 .Lapply_any:
         cmp r11d, 1
         jne .Lapply_several
+        movsx r14, byte ptr [r10 + ABI_CLOSURE_ARITY_OFFSET]
+        cmp r14d, 1
+        jg .Lapply_partially
         jmp [r10]
+
+.Lapply_partially:
+        test rbp, rbp
+        jnz .Lpartial
+        lea rbp, [r11 * 8 + 8 + PARTIAL_HELD]
+        sub [STATE(LOCAL_TOP)], rbp
+        mov rbp, [STATE(LOCAL_TOP)]
+        jmp .Lfill_partial
 
 /* The arguments that the function does not take wait in a frame. */
 .Lover: spill_arguments
@@ -260,7 +272,7 @@ function caml_apply
         pushed rbp
         pushed rbp
         pushed 0
-        xor ebp, ebp
+        mov rbp, [STATE(LOCAL_TOP)]
         call .Lapply_any
         mov r11, [rsp + 8]
         mov [STATE(LOCAL_TOP)], r11
@@ -343,21 +355,23 @@ function caml_curry
         sub r15, rbp
         cmp r15, [STATE(YOUNG_LIMIT)]
         jb .Lcollect_for_partial
+.Lfill_young_partial:
+        mov rbp, r15
 .Lfill_partial:
         .set .Lheld, 0
         .irp register, ARGUMENT_REGISTERS
-        mov [r15 + 8 + PARTIAL_HELD + .Lheld * 8], \register
+        mov [rbp + 8 + PARTIAL_HELD + .Lheld * 8], \register
         .set .Lheld, .Lheld + 1
         cmp r11d, .Lheld
         je 1f
         .endr
         lea rbx, [r11 - ABI_INTEGER_ARGUMENTS]
-        copy_words (r15 + 8 + PARTIAL_HELD + .Lheld * 8), (STATE(EXCESS)), rbx, rax
-1:      lea rax, [r15 + 8]
+        copy_words (rbp + 8 + PARTIAL_HELD + .Lheld * 8), (STATE(EXCESS)), rbx, rax
+1:      lea rax, [rbp + 8]
         lea rbx, [r11 + PARTIAL_HELD / 8]
         shl rbx, ABI_HEADER_SIZE_SHIFT
         or rbx, ABI_TAG_CLOSURE
-        mov [r15], rbx
+        mov [rbp], rbx
         mov [rax + PARTIAL_FUNCTION], r10
         sub r14, r11
         mov ebx, offset resume_many
@@ -391,7 +405,7 @@ function caml_curry
         mov r10, [STATE(ARGUMENTS) + r11 * 8]
         reload_arguments
         close_argument_frame rbp
-        jmp .Lfill_partial
+        jmp .Lfill_young_partial
 end caml_curry
 
 /* A partial application receives its remaining arguments, and puts the held ones before them. */

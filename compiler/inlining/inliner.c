@@ -173,13 +173,19 @@ static Atom **call_directly(Inliner *inliner, const Call *call, Code *callee)
     return copy_call(inliner, &direct);
 }
 
+bool inliner_is_within(const Inliner *inliner, const Code *callee)
+{
+    for (const Inlining *open = inliner->innermost; open != NULL; open = open->outer)
+        if (open->callee == callee)
+            return true;
+    return false;
+}
+
 /* The default of an optional argument may call the very stub that it stands in. */
 static bool can_expand(const Inliner *inliner, Code *stub)
 {
-    for (const Inlining *open = inliner->innermost; open != NULL; open = open->outer)
-        if (open->callee == stub)
-            return false;
-    return stub != inliner->builder->code && code_body(inliner->builder->unit, stub) != NULL;
+    return !inliner_is_within(inliner, stub) && stub != inliner->builder->code &&
+           code_body(inliner->builder->unit, stub) != NULL;
 }
 
 static bool has_siteless_call(const Body *body)

@@ -42,6 +42,9 @@ void inliner_start(Inliner *inliner, Builder *builder, Pass pass);
  * or when the callee never returns. */
 Atom **inliner_call(Inliner *inliner, const Call *call);
 
+/* Whether the code being written is part of a copy of the callee's body. */
+bool inliner_is_within(const Inliner *inliner, const Code *callee);
+
 /* Writes the marker that opens an inlined body. */
 void inliner_mark(Inliner *inliner, const Code *callee, const Origin *call, const Loc *loc);
 

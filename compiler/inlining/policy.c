@@ -134,6 +134,9 @@ static bool obey_attributes(Case *c)
 static bool decide_classic(Case *c)
 {
     const Summary *summary = &c->callee->summary;
+    /* It recurs through a closure, and this pass has no depth limit to stop it. */
+    if (inliner_is_within(c->inliner, c->callee))
+        return refuse(c, REASON_RECURSIVE);
     if (summary->has_closures)
         return refuse(c, REASON_CLASSIC_HAS_CLOSURES);
     if (!WITHIN(c, summary->size, classic_function_size))

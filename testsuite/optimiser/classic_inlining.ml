@@ -62,3 +62,11 @@ let () =
       unknown succ (succ, ( * )) ];
   print_endline "."
 (* expect: 2 42 3 5 15 35 5 21 . *)
+
+(* Recursion through a closure ends the inlining too. *)
+type knot = Knot of (knot -> int) [@@unboxed]
+let untie (Knot f as knot) = f knot + f knot
+let tie () = untie (Knot untie)
+let rec countdown ({ contents } as cell) n = if n = 0 then contents else countdown cell (n - 1)
+let launch n = countdown (ref n) n + 1
+(* decision -Oclassic: function=untie outcome=not_inlined reason=recursive *)

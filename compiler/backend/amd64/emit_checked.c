@@ -111,13 +111,14 @@ void emit_check_bound(Emitter *emitter, const Instr *instr)
 
 void emit_apply(Emitter *emitter, const Instr *instr, Mnemonic transfer)
 {
-    bool is_unary = instr->number == 1;
-    if (!is_unary && (emitter->favours_size || instr->number > ABI_MAX_ARITY)) {
+    /* Any closure takes one argument, but would put a partial application on the heap. */
+    bool is_unary = instr->number == 1, tests_arity = instr->symbol != 0;
+    if (tests_arity && (emitter->favours_size || instr->number > ABI_MAX_ARITY)) {
         call_for_help(emitter, instr);
         return;
     }
     uint32_t resume = new_label(emitter);
-    if (!is_unary) {
+    if (tests_arity) {
         emit_line(emitter, X86_CMP, 1, operand_at(REGISTER_CLOSURE, 0, ABI_CLOSURE_ARITY_OFFSET),
                   operand_number(instr->number));
         ask_for_help(emitter, instr, FLAGS_NE, resume);

@@ -150,7 +150,7 @@ void select_call(Selector *selector, const Let *let, bool is_tail)
     }
     Instr *apply = call(selector, is_tail ? M_TAIL_APPLY : M_APPLY, let, &inputs);
     apply->number = let->arg_count - 1;
-    if (apply->number > 1)
+    if (apply->number > 1 || let->has_region)
         apply->symbol =
             output_runtime(output, let->has_region ? RUNTIME_APPLY_LOCAL : RUNTIME_APPLY);
 }

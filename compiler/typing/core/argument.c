@@ -122,6 +122,8 @@ TypedExpr *check_argument(Typer *typer, Env *env, const AstExpr *syntax, const E
     seen.type =
         loosen_modes(typer, env, drops ? rest : function->type, wanted, type_new_mark(typer));
     expr_expect(typer, &seen, expected);
+    if (function->kind == TYPED_IDENT && function->ident.value->kind == VALUE_EXTERNAL)
+        external_follow_result(typer, function, wanted);
     if (!drops)
         return function;
     diag_warn(typer->diag, WARNING_DROPPED_OPTIONALS, syntax->loc,

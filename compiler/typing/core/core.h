@@ -164,6 +164,8 @@ const AstExpr *format_to_syntax(Typer *typer, const Symbol *text, Loc loc);
 
 /* Gives an external that is not exactly applied the modes that its primitive allows. */
 void external_open_modes(Typer *typer, TypedExpr *name);
+/* Where it is wanted as a function with a local result, it allocates in its caller's region. */
+void external_follow_result(Typer *typer, const TypedExpr *name, Type *wanted);
 /* For an external applied to all of its parameters: sets each argument's mode, and says how to
  * check it. Returns the mode of the result. */
 ValueMode external_call_modes(Typer *typer, TypedExpr *call, const Expected *expected,

@@ -114,6 +114,17 @@ void external_open_modes(Typer *typer, TypedExpr *name)
         locality_distrust(typer, name->type);
 }
 
+void external_follow_result(Typer *typer, const TypedExpr *name, Type *wanted)
+{
+    ExternalUse use = describe(typer, name->env, name->ident.value);
+    if (!shares_result(&use) || !allocates(&use))
+        return;
+    for (uint32_t i = 1; i < use.external->arity && wanted->kind == TYPE_ARROW; i++)
+        wanted = type_expand_head(typer, name->env, wanted->arrow.result);
+    if (wanted->kind == TYPE_ARROW && mode_is_local(wanted->arrow.return_mode))
+        mode_default(typer, name->ident.mode, MODE_LOCAL);
+}
+
 Type *external_scheme(Typer *typer, Env *env, const ValueDesc *value, Mode **mode)
 {
     ExternalUse use = describe(typer, env, value);

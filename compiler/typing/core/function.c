@@ -140,11 +140,20 @@ static void check_cases(Typer *typer, TypedExpr *expr, const AstParameter *param
         warn_if_unerasable(typer, env, loc, body.type);
 }
 
-static bool is_seamless(const TypedFunction *function)
+static bool declares_local_parameter(const AstExpr *body)
+{
+    for (; body->kind == AST_EXPR_FUN && body->fun.follows_parameter; body = body->fun.body)
+        if (body->fun.parameter->mode == AST_MODE_LOCAL)
+            return true;
+    return false;
+}
+
+/* OCaml 4.14 matches a pattern as soon as its argument arrives, and OxCaml when all have. */
+static bool is_seamless(const TypedFunction *function, bool waits_for_all)
 {
     const TypedCase *only = &function->cases.items[0];
     return only->body->attributes == NULL &&
-           (function->default_value != NULL ||
+           (waits_for_all || function->default_value != NULL ||
             (!function->is_partial && !pattern_reads_state(only->pattern)));
 }
 
@@ -198,7 +207,9 @@ TypedExpr *check_function(Typer *typer, Env *env, const AstExpr *syntax, const E
                    (Boundary){ .kind = BOUNDARY_CLOSURE, .closure = function->closure_mode });
     check_cases(typer, expr, parameter, cases, expected);
     boundary_leave(typer);
-    function->is_seamless = function->curried && is_seamless(function);
+    function->is_seamless =
+        function->curried &&
+        is_seamless(function, holds_local || declares_local_parameter(cases.items[0].body));
     /* A caller would have to free the closure in the middle, which would cost it a tail call. */
     if (function->curried && !function->is_seamless)
         locality_prefer_heap(typer, function->return_mode);
