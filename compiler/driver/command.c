@@ -41,6 +41,14 @@ static void add_words(Reader *reader, Strings *words, const char *text)
         FAIL(reader, "A quote is not closed in: %s", text);
 }
 
+static bool is_listed(Strings list, const char *text)
+{
+    for (uint32_t i = 0; i < list.count; i++)
+        if (strcmp(list.items[i], text) == 0)
+            return true;
+    return false;
+}
+
 static InputKind kind_of_file(Reader *reader, const char *path)
 {
     static const struct {
@@ -55,7 +63,10 @@ static InputKind kind_of_file(Reader *reader, const char *path)
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (strcmp(extension, kinds[i].extension) == 0)
             return kinds[i].kind;
-    if (strcmp(extension, reader->command->interface_suffix) != 0)
+    if (is_listed(reader->command->ml_synonyms, extension))
+        return INPUT_IMPLEMENTATION;
+    if (strcmp(extension, reader->command->interface_suffix) != 0 &&
+        !is_listed(reader->command->mli_synonyms, extension))
         FAIL(reader,
              "Cannot tell what to do with %s: expected a .ml, .mli, .cmx, .cmxa, .c, .o or .a",
              path);

@@ -49,7 +49,8 @@ typedef struct {
     bool no_autolink;
     bool verbose;
     bool embeds_log;
-    bool depend_modules, depend_sort, depend_native, depend_bytecode;
+    Strings ml_synonyms, mli_synonyms; /* extensions */
+    bool depend_all, depend_modules, depend_sort, depend_native, depend_bytecode;
 } Command;
 
 /* Fills `command` from the arguments that follow the program's name. It lives in the compiler's

@@ -55,9 +55,23 @@ static void print_modules(Job *job, const Source *source)
     buffer_add_char(&job->printed, '\n');
 }
 
-static bool has_sibling(Job *job, const char *path, const char *extension)
+static bool has_sibling(Job *job, const char *path, const char *extension, Strings synonyms)
 {
-    return file_exists(file_name_with_extension(&job->compiler.arena, path, extension));
+    for (uint32_t i = 0; i <= synonyms.count; i++)
+        if (file_exists(file_name_with_extension(&job->compiler.arena, path,
+                                                 i == 0 ? extension : synonyms.items[i - 1])))
+            return true;
+    return false;
+}
+
+static bool has_implementation(Job *job, const char *path)
+{
+    return has_sibling(job, path, ".ml", job->command->ml_synonyms);
+}
+
+static bool has_interface(Job *job, const char *path)
+{
+    return has_sibling(job, path, ".mli", job->command->mli_synonyms);
 }
 
 /* A path that is the unit's source but for its extension, or NULL if it is not the user's. */
@@ -70,14 +84,14 @@ static const char *locate(Job *job, const Symbol *unit)
             const char *path = arena_format(&job->compiler.arena, "%s%s%c%s.ml",
                                             i == 0 ? "" : folders.items[i - 1], i == 0 ? "" : "/",
                                             initials[j], unit->text + 1);
-            if (file_exists(path) || has_sibling(job, path, ".mli"))
+            if (has_implementation(job, path) || has_interface(job, path))
                 return path;
         }
     }
     return NULL;
 }
 
-static void print_prerequisite(Job *job, const char *path, const char *extension)
+static void print_further(Job *job, const char *path, const char *extension)
 {
     buffer_add_char(&job->printed, ' ');
     print_name(job, path, extension);
@@ -85,21 +99,39 @@ static void print_prerequisite(Job *job, const char *path, const char *extension
 
 /* `object` is the extension of the file that comes with an inferred interface. A .cmx also needs
  * the .cmx of each unit that it may inline from. */
+static void print_needs(Job *job, const char *path, bool inlines, const char *object)
+{
+    bool needs_object = inlines ? has_implementation(job, path)
+                                : !has_interface(job, path) && !job->command->depend_all;
+    if (!needs_object || job->command->depend_all)
+        print_further(job, path, ".cmi");
+    if (needs_object)
+        print_further(job, path, object);
+}
+
 static void print_rule(Job *job, const Source *source, const char *target, const char *object)
 {
+    const char *own = source->input.path;
     bool inlines = strcmp(target, ".cmx") == 0;
-    print_name(job, source->input.path, target);
+    bool is_implementation = source->input.kind == INPUT_IMPLEMENTATION;
+    bool is_declared = is_implementation && has_interface(job, own);
+    bool names_all = is_implementation && job->command->depend_all;
+    print_name(job, own, target);
+    if (names_all && inlines)
+        print_further(job, own, ".o");
+    if (names_all && !is_declared)
+        print_further(job, own, ".cmi");
     buffer_add_text(&job->printed, " :");
     for (uint32_t i = 0; i < source->uses.count; i++) {
         const Symbol *used = source->uses.items[i];
         const char *path = used == source->unit ? NULL : locate(job, used);
-        if (path == NULL)
-            continue;
-        bool needs_object = inlines ? file_exists(path) : !has_sibling(job, path, ".mli");
-        print_prerequisite(job, path, needs_object ? object : ".cmi");
+        if (path != NULL)
+            print_needs(job, path, inlines, object);
     }
-    if (source->input.kind == INPUT_IMPLEMENTATION && has_sibling(job, source->input.path, ".mli"))
-        print_prerequisite(job, source->input.path, ".cmi");
+    if (is_declared)
+        print_further(job, own, ".cmi");
+    if (names_all)
+        print_further(job, own, file_name_extension(own));
     buffer_add_char(&job->printed, '\n');
 }
 

@@ -77,6 +77,11 @@ static const Flag flags[] = {
     { "-modules", NULL, FLAG_SWITCH, IN_COMMAND(depend_modules), "print module names instead" },
     { "-sort", NULL, FLAG_SWITCH, IN_COMMAND(depend_sort),
       "print the files in an order that builds" },
+    { "-all", NULL, FLAG_SWITCH, IN_COMMAND(depend_all),
+      "name every file that is read or written" },
+    { "-ml-synonym", "EXT", FLAG_LIST, IN_COMMAND(ml_synonyms),
+      "take files that end in EXT for .ml" },
+    { "-mli-synonym", "EXT", FLAG_LIST, IN_COMMAND(mli_synonyms), "the same for .mli" },
     { "-native", NULL, FLAG_SWITCH, IN_COMMAND(depend_native), "print no rule for a .cmo" },
     { "-bytecode", NULL, FLAG_SWITCH, IN_COMMAND(depend_bytecode), "print no rule for a .cmx" },
 

@@ -76,7 +76,7 @@ typedef struct {
     /* For Simplif: the body opens with so many lets that give optional parameters their
      * defaults, each as an if on its parameter. */
     uint32_t default_count;
-    bool is_tail_mod_cons;
+    bool is_tail_mod_cons; /* until that pass has dealt with it */
 } LambdaFunction;
 
 typedef struct {

@@ -193,8 +193,17 @@ static void transform(void *context, Lambda **slot, ChildPosition position)
     }
 }
 
-static void transform_body(Transformer *transformer, LambdaFunction *function)
+static void visit(void *context, Lambda **slot, ChildPosition position);
+
+/* `block` and `index` are NULL for a body that returns its result. The functions local to the body
+ * go first, so that its calls of them find their twins. */
+static void transform_body(Transformer *transformer, LambdaFunction *function,
+                           LambdaVariable *block, Lambda *index)
 {
+    function->is_tail_mod_cons = false;
+    visit(transformer, &function->body, CHILD_FUNCTION);
+    transformer->block = block;
+    transformer->index = index;
     transformer->calling = (Map){ 0 };
     find_calls(&(CallSearch){ .transformer = transformer }, &function->body, CHILD_TAIL);
     transform(transformer, &function->body, CHILD_TAIL);
@@ -210,8 +219,7 @@ static LambdaFunction *transform_function(Transformer *transformer, LambdaFuncti
                        symbol_of(unit->compiler->symbols, "(into)"), source->loc, source->hash);
     direct->default_count = 0;
     LambdaFunction *twin = lambda_copy_function(unit, direct, definition);
-    transformer->block = NULL;
-    transform_body(transformer, direct);
+    transform_body(transformer, direct, NULL, NULL);
 
     LambdaVariables parameters = { 0 };
     vec_push(lambda_arena(unit), &parameters, lambda_temporary(unit, "block", NULL));
@@ -220,11 +228,9 @@ static LambdaFunction *transform_function(Transformer *transformer, LambdaFuncti
     for (uint32_t i = 0; i < twin->parameters.count; i++)
         vec_push(lambda_arena(unit), &parameters, twin->parameters.items[i]);
     twin->parameters = parameters;
-    twin->is_tupled = twin->is_tail_mod_cons = false;
+    twin->is_tupled = false;
     twin->result_shape = NULL;
-    transformer->block = parameters.items[0];
-    transformer->index = lambda_use(unit, parameters.items[1]);
-    transform_body(transformer, twin);
+    transform_body(transformer, twin, parameters.items[0], lambda_use(unit, parameters.items[1]));
     return twin;
 }
 
@@ -247,12 +253,13 @@ static bool ends_in_region(const Lambda *body)
 
 /* A result in the caller's region cannot be stored in a heap block, and a call under a
  * constructor may be using the function's own region. */
-static bool wants_twin(LambdaUnit *unit, const LambdaFunction *function)
+static bool wants_twin(LambdaUnit *unit, LambdaFunction *function)
 {
     if (!function->is_tail_mod_cons)
         return false;
     if (!function->allocates_in_caller_region && !ends_in_region(function->body))
         return true;
+    function->is_tail_mod_cons = false;
     diag_warn(&unit->compiler->diag, WARNING_UNUSED_TMC_ATTRIBUTE, function->definition->loc,
               "This function is marked @tail_mod_cons, but is not transformed\n"
               "because it makes local allocations.");

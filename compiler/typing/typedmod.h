@@ -33,6 +33,7 @@ struct Coercion {
             const Coercion *argument, *result;
         } functor;
         struct {
+            const Symbol *name;
             const ValueDesc *value; /* the external, with its declared type */
             Type *type;             /* the type that the signature gives it */
             Env *env;
@@ -106,6 +107,7 @@ typedef struct {
             Namespace space;
             const Symbol *name;
             Path *target; /* of an alias */
+            const External *external;
             AstHash hash;
         } declaration;
     };

@@ -31,6 +31,13 @@ let[@tail_mod_cons] rec spine n =
   if n = 0 then probe Leaf else Node ((spine [@tailcall]) (n - 1), n, spine 0)
 let rec depth n = function Leaf -> n | Node (left, _, _) -> depth (n + 1) left
 
+(* The outer function calls the inner one under a constructor, and the inner calls back. *)
+let[@tail_mod_cons] rec flatten = function
+  | [] -> probe []
+  | first :: others ->
+    let[@tail_mod_cons] rec append = function [] -> flatten others | x :: rest -> x :: append rest in
+    0 :: (append [@tailcall]) first
+
 let rec plain = function [] -> probe [] | x :: rest -> x :: plain rest
 
 let () =
@@ -38,8 +45,11 @@ let () =
   let sum = List.fold_left ( + ) 0 in
   Printf.printf "%d %d %d %d %d %d %d\n" (sum (map succ l)) (sum (filter (fun x -> x land 1 = 1) l))
     (List.length (twice l)) (sum (keep l)) (sum (zip (l, l))) (sum (bumped l)) (depth 0 (spine 200));
+  Printf.printf "%d\n" (sum (flatten (List.map (fun x -> [ x; 1 ]) l)));
   let transformed = !deepest in
   ignore (plain l);
   Printf.printf "%b %b\n" (transformed < 20) (!deepest > 200)
 (* expect: 20100 10000 400 9900 39800 20300 200 *)
+(* expect: 20100 *)
 (* expect: true true *)
+(* no warnings *)

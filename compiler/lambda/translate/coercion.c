@@ -51,6 +51,33 @@ static Lambda *coerce_functor(Translator *t, const Coercion *coercion, LambdaVar
     return function_leave(t, &scope, chain_end(&chain, result));
 }
 
+/* The first wrapper of an external of this unit is what the external's definition stands for, and
+ * later ones are its namesakes. One from another unit is named within the module being made. */
+static Definition *define_wrapper(Translator *t, const Coercion *coercion, Loc loc)
+{
+    const Symbol *name = coercion->primitive.name;
+    Definition *declared = map_get(&t->definitions, MAP_KEY(coercion->primitive.value->external));
+    if (declared == NULL)
+        return translate_define(t, DEFINITION_FUNCTION,
+                                symbol_format(t->typer->symbols, "(%s)", name->text), NULL, loc,
+                                (AstHash){ 0 });
+    if (declared->kind == DEFINITION_FUNCTION)
+        return definition_new(t->unit->sites, DEFINITION_FUNCTION, declared->parent, name,
+                              declared->loc, declared->hash);
+    declared->kind = DEFINITION_FUNCTION;
+    return declared;
+}
+
+static Lambda *wrap_external(Translator *t, const Coercion *coercion, Loc loc)
+{
+    const External *external = coercion->primitive.value->external;
+    Definition *definition = external->arity > 0 ? define_wrapper(t, coercion, loc) : NULL;
+    ExternalUse use = { external, coercion->primitive.env, coercion->primitive.type,
+                        coercion->primitive.mode,
+                        .loc = definition != NULL ? definition->loc : loc };
+    return translate_external_value(t, use, definition);
+}
+
 Lambda *translate_coercion(Translator *t, LambdaChain *chain, const Coercion *coercion,
                            Lambda *module, Loc loc)
 {
@@ -66,9 +93,7 @@ Lambda *translate_coercion(Translator *t, LambdaChain *chain, const Coercion *co
     case COERCION_FUNCTOR:
         return coerce_functor(t, coercion, chain_name(t->unit, chain, module, NULL), loc);
     case COERCION_PRIMITIVE:
-        return translate_external_value(
-            t, (ExternalUse){ coercion->primitive.value->external, coercion->primitive.env,
-                              coercion->primitive.type, coercion->primitive.mode, .loc = loc });
+        return wrap_external(t, coercion, loc);
     case COERCION_ALIAS:
         return translate_coercion(t, chain, coercion->alias.coercion,
                                   translate_address(t, coercion->alias.address, loc), loc);

@@ -13,8 +13,10 @@ static Lambda *translate_name(Translator *t, const TypedExpr *expr)
 {
     const ValueDesc *value = expr->ident.value;
     if (value->kind == VALUE_EXTERNAL)
-        return translate_external_value(t, (ExternalUse){ value->external, expr->env, expr->type,
-                                                          expr->ident.mode, expr->loc, NULL });
+        return translate_external_value(t,
+                                        (ExternalUse){ value->external, expr->env, expr->type,
+                                                       expr->ident.mode, expr->loc, NULL },
+                                        NULL);
     translate_note_use(t, expr->env, expr->ident.path);
     return translate_path(t, expr->env, NAMESPACE_VALUE, expr->ident.path, expr->loc);
 }

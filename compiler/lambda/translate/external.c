@@ -304,7 +304,7 @@ Lambda *translate_external_call(Translator *t, const ExternalUse *use, Lambdas a
     return term != NULL ? term : call_builtin(t, use, id, arguments);
 }
 
-Lambda *translate_external_value(Translator *t, ExternalUse use)
+Lambda *translate_external_value(Translator *t, ExternalUse use, Definition *definition)
 {
     const External *external = use.external;
     if (external->arity == 0)
@@ -312,7 +312,9 @@ Lambda *translate_external_value(Translator *t, ExternalUse use)
     FunctionScope scope;
     const char *name = external->name->text + (external->name->text[0] == '%');
     LambdaFunction *stub =
-        function_enter_made(t, &scope, arena_format(t->arena, "(%s)", name), use.loc);
+        definition != NULL
+            ? function_enter(t, &scope, definition)
+            : function_enter_made(t, &scope, arena_format(t->arena, "(%s)", name), use.loc);
     stub->attributes.is_stub = true;
     Type *type = use.type;
     for (uint32_t i = 0; i < external->arity; i++) {

@@ -74,6 +74,8 @@ static void define_declaration(Translator *t, const TypedItem *item)
     Definition *owner = t->owner;
     t->owner =
         translate_define(t, kind, item->declaration.name, NULL, item->loc, item->declaration.hash);
+    if (item->declaration.external != NULL)
+        map_put(t->arena, &t->definitions, MAP_KEY(item->declaration.external), t->owner);
     if (item->declaration.target != NULL)
         translate_note_use(t, NULL, item->declaration.target);
     t->owner = owner;

@@ -22,14 +22,14 @@ typedef struct {
     SourceRegion *region;
     LambdaChain prelude; /* runs before the rest of the unit */
     Map variables;       /* by Ident */
-    Map definitions;     /* by the Ident that a definition binds, or the name of a type */
-    Map method_joints;   /* by a method's Definition: what precedes its name in __FUNCTION__ */
-    Map method_ranks;    /* by label: the cell that caches its place in a table */
-    Map use_names;       /* by Path */
-    Map uses;            /* the pairs of a definition's list and a name in it */
-    Map record_shapes;   /* by TypeDecl */
-    Map caught;          /* the Idents that name an exception being handled */
-    Map coerced;         /* by Coercion: the module that it is reading */
+    Map definitions; /* by the Ident that a definition binds, the name of a type, or an External */
+    Map method_joints; /* by a method's Definition: what precedes its name in __FUNCTION__ */
+    Map method_ranks;  /* by label: the cell that caches its place in a table */
+    Map use_names;     /* by Path */
+    Map uses;          /* the pairs of a definition's list and a name in it */
+    Map record_shapes; /* by TypeDecl */
+    Map caught;        /* the Idents that name an exception being handled */
+    Map coerced;       /* by Coercion: the module that it is reading */
     /* Blocks may still await their contents, so no shape may promise any. */
     bool is_in_recursive_value;
 } Translator;
@@ -143,7 +143,8 @@ typedef struct {
 } ExternalUse;
 
 Lambda *translate_external_call(Translator *t, const ExternalUse *use, Lambdas arguments);
-Lambda *translate_external_value(Translator *t, ExternalUse use);
+/* A closure of the external. Without a `definition`, the log names it after the primitive. */
+Lambda *translate_external_value(Translator *t, ExternalUse use, Definition *definition);
 
 void read_function_attributes(Translator *t, const AstAttribute *list, LambdaFunction *function);
 void read_call_attributes(Translator *t, const AstAttribute *list, CallAttributes *attributes);

@@ -111,8 +111,8 @@ static Inclusion include_value(Typer *typer, Env *env, SigItem *actual, SigItem 
         (a->kind != VALUE_EXTERNAL || !same_external(a->external, b->external)))
         return items_differ(typer, env, actual, expected, "They are not the same external.");
     if (is_wrapped)
-        return coerce(typer,
-                      (Coercion){ COERCION_PRIMITIVE, .primitive = { a, b->type, env, mode } });
+        return coerce(typer, (Coercion){ COERCION_PRIMITIVE, .primitive = { actual->ident->name, a,
+                                                                            b->type, env, mode } });
     return (Inclusion){ 0 };
 }
 

@@ -67,7 +67,8 @@ static void define_external(Structure *s, const AstValueDescription *syntax)
     SigItem *item = declare_value(builder->typer, builder->env, syntax);
     builder_add(builder, item, ORIGIN_DEFINED, syntax->loc);
     usage_watch_item(builder->typer, item, syntax->attributes);
-    emit_declaration(s, NAMESPACE_VALUE, syntax->name, syntax->hash);
+    emit_declaration(s, NAMESPACE_VALUE, syntax->name, syntax->hash)->declaration.external =
+        item->value->external;
 }
 
 /* The signature keeps the item as defined; only the rest of the structure sees the equations. */
