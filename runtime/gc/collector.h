@@ -24,7 +24,22 @@ void caml_release(Range range);
 typedef void RootVisitor(value *root);
 /* Visits the stacks and the roots of C code; returns a measure of the work in words. */
 size_t caml_visit_roots(RootVisitor *visit);
+/* The same without the fields of local blocks. */
+size_t caml_visit_variables(RootVisitor *visit);
 void caml_visit_static_roots(RootVisitor *visit);
+
+static inline void visit_fields(RootVisitor *visit, value block)
+{
+    size_t size = Wosize_val(block);
+    for (size_t i = first_scanned_field(block, Hd_val(block)); i < size; i++)
+        visit(&Field(block, i));
+}
+
+/* local.c */
+/* Returns the size of the local stack in words. */
+size_t caml_visit_local_blocks(RootVisitor *visit);
+/* From now on, the local blocks that no variable reaches are not roots. */
+void caml_forget_dead_locals(void);
 
 /* Tables that refer to blocks without keeping them alive. Any operation may be NULL. */
 typedef struct WeakClient {

@@ -129,6 +129,8 @@ void caml_mark_start(void)
         caml_major_clear_marks();
     grey.count = unscanned.count = 0;
     marked_words = marked_blocks = 0;
+    if (caml_heap.deaths_are_observed)
+        caml_forget_dead_locals();
     caml_heap.marking = true;
     caml_state.barrier_floor = (intptr_t)caml_heap.major.start;
     /* The barrier covers static blocks, so once is enough. */

@@ -55,12 +55,6 @@ static void visit_values(RootVisitor *visit, value *values, size_t count)
         visit(&values[i]);
 }
 
-static void visit_fields(RootVisitor *visit, value block)
-{
-    size_t first = first_scanned_field(block, Hd_val(block));
-    visit_values(visit, &Field(block, first), Wosize_val(block) - first);
-}
-
 static size_t visit_frames(RootVisitor *visit)
 {
     size_t frames = 0;
@@ -84,22 +78,19 @@ static size_t visit_frames(RootVisitor *visit)
     return frames;
 }
 
-static size_t visit_local_blocks(RootVisitor *visit)
-{
-    value *end = (value *)range_end(caml_heap.local);
-    for (value *header = (value *)caml_state.local_top; header < end;
-         header += Wosize_hd(*header) + 1)
-        visit_fields(visit, (value)(header + 1));
-    return (size_t)(end - (value *)caml_state.local_top);
-}
-
-size_t caml_visit_roots(RootVisitor *visit)
+size_t caml_visit_variables(RootVisitor *visit)
 {
     for (struct caml_roots *roots = caml_local_roots; roots != NULL; roots = roots->next)
         visit_values(visit, roots->first, roots->count);
     GlobalWalk globals = { visit, 0 };
     twalk_r(global_roots, visit_global_root, &globals);
-    return globals.count + 2 * visit_frames(visit) + visit_local_blocks(visit) / 2;
+    return globals.count + 2 * visit_frames(visit);
+}
+
+size_t caml_visit_roots(RootVisitor *visit)
+{
+    size_t work = caml_visit_variables(visit);
+    return work + caml_visit_local_blocks(visit) / 2;
 }
 
 void caml_visit_static_roots(RootVisitor *visit)
