@@ -1,5 +1,5 @@
 # An installed tree can be moved, and the tarball holds every source.
-make -s -C "$ROOT" BUILD="$BUILD" --assume-old=all install PREFIX="$PWD/first place"
+make -s -C "$ROOT" BUILD="$(realpath --relative-to="$ROOT" "$BUILD")" --assume-old=all install PREFIX="$PWD/first place"
 mv 'first place' 'second place'
 PATH="$PWD/second place/bin:$PATH"
 prints "$PWD/second place/lib/inlay" inlayc -where

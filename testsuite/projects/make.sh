@@ -27,7 +27,7 @@ cp "$HERE/data/calculator/lib/eval/gcd_stubs.c" .
 grep external "$HERE/data/calculator/lib/eval/arithmetic.ml" >divisors.ml
 echo 'let () = print_int (Divisors.gcd 12 18)' >user.ml
 cat >Makefile <<'END'
-include $(shell ocamlc -where)/Makefile.config
+include $(shell ocamlc -where | sed 's/ /\\ /g')/Makefile.config
 user: divisors.cmxa ; ocamlopt -I . $< user.ml -o $@
 divisors.cmxa: ; ocamlopt -c gcd_stubs.c divisors.ml && ocamlmklib -o divisors gcd_stubs.$(O) divisors.cmx -lm
 END
