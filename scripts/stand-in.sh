@@ -17,7 +17,7 @@ while [[ $# -gt 0 ]]; do
     -o) output=$2 && shift ;;
     -oc) stubs=$2 && shift ;;
     -impl | -intf) sources+=("$2") && shift ;;
-    -w | -warn-error | -alert | -intf-suffix | -cclib | -ccopt | -dllib | -pp | -I) shift ;;
+    -w | -warn-error | -alert | -intf-suffix | -cclib | -ccopt | -dllib | -pp | -I | -for-pack) shift ;;
     -linkall) link_flags+=("$1") ;;
     -[lL]?*) link_flags+=(-cclib "$1") ;;
     -*) given+="$1 " ;;
@@ -45,6 +45,9 @@ leave_placeholders() {
 
 play_ocamlc() {
     if has -a; then
+        : >"$output"
+    elif has -pack; then
+        "$inlayc" -stop-after typing "${arguments[@]/%.cmo/.cmi}"
         : >"$output"
     elif has -c && [[ ${#sources[@]} -gt 0 ]] && ! has -i; then
         "$inlayc" -stop-after typing "${arguments[@]}"

@@ -73,8 +73,8 @@ enum {
 
 /* Another unit. */
 typedef struct {
-    const Symbol *name;
-    const char *path; /* NULL if no folder has its .cmx */
+    const Symbol *name; /* once it is opened, with that of its pack */
+    const char *path;   /* NULL if no folder has its .cmx */
     uint64_t digest;
     WireReader offsets; /* of its entries; `file` is NULL until it is opened */
     uint32_t entry_count;

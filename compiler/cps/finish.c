@@ -39,6 +39,10 @@ const Symbol *unit_symbol(SymbolTable *symbols, const Symbol *unit_name, const c
     Buffer text = { 0 };
     buffer_add_text(&text, "caml");
     add_mangled(&text, unit_name->text);
+    /* A dot would let a packed unit be confused with a part of its pack. */
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] == '.')
+            text.data[i] = '$';
     buffer_add_text(&text, suffix);
     const Symbol *symbol = symbol_intern(symbols, text.data, text.length);
     buffer_free(&text);

@@ -4,7 +4,7 @@
 #include "compiler/cps/fact.h"
 #include "compiler/cps/finish.h"
 
-#include <ctype.h>
+#include <string.h>
 
 enum { OFFSET_BYTES = 4 };
 
@@ -21,31 +21,18 @@ static Arena *arena_of(const Unit *unit)
     return &unit->compiler->arena;
 }
 
-static const char *find_cmx(Compiler *compiler, const Symbol *name)
+static void read_index(Unit *unit, CmxFile *file, WireReader start)
 {
-    const Strings *folders = &compiler->options->include_dirs;
-    const int initials[] = { tolower((unsigned char)name->text[0]), name->text[0] };
-    for (uint32_t i = 0; i < folders->count; i++) {
-        for (size_t j = 0; j < COUNT_OF(initials); j++) {
-            const char *path = arena_format(&compiler->arena, "%s/%c%s.cmx", folders->items[i],
-                                            initials[j], name->text + 1);
-            if (file_exists(path))
-                return path;
-        }
-    }
-    return NULL;
-}
-
-static CmxFile *file_named(Unit *unit, const Symbol *name)
-{
-    if (unit->importer == NULL)
-        unit->importer = ARENA_NEW(arena_of(unit), Importer);
-    CmxFile **slot = (CmxFile **)map_slot(arena_of(unit), &unit->importer->files, MAP_KEY(name));
-    if (*slot == NULL) {
-        *slot = ARENA_NEW(arena_of(unit), CmxFile);
-        **slot = (CmxFile){ .name = name, .path = find_cmx(unit->compiler, name) };
-    }
-    return *slot;
+    file->offsets = start;
+    file->digest = start.file->digest;
+    uint32_t index = wire_get_offset(&file->offsets);
+    file->name = wire_get_symbol(&file->offsets);
+    if (index == 0)
+        return;
+    file->offsets = wire_at(&file->offsets, index);
+    file->mentions = link_dependencies_get(&file->offsets);
+    file->entry_count = wire_get_count(&file->offsets);
+    file->entries = ARENA_ARRAY(arena_of(unit), void *, file->entry_count);
 }
 
 static void open_file(Unit *unit, CmxFile *file)
@@ -53,19 +40,68 @@ static void open_file(Unit *unit, CmxFile *file)
     if (file->offsets.file != NULL)
         return;
     Compiler *compiler = unit->compiler;
-    file->offsets = wire_open(compiler, &compiler->arena, file->path, WIRE_UNIT);
-    file->digest = file->offsets.file->digest;
-    uint32_t index = wire_get_offset(&file->offsets);
-    const Symbol *name = wire_get_symbol(&file->offsets);
-    if (name != file->name)
+    const Symbol *module = file->name;
+    read_index(unit, file, wire_open(compiler, &compiler->arena, file->path, WIRE_UNIT));
+    const char *dot = strrchr(file->name->text, '.');
+    if (!symbol_is(module, dot != NULL ? dot + 1 : file->name->text))
         diag_fail(&compiler->diag, (Loc){ 0 }, "%s describes the unit %s, where %s was expected",
-                  file->path, name->text, file->name->text);
-    if (index == 0)
-        return;
-    file->offsets = wire_at(&file->offsets, index);
-    file->mentions = link_dependencies_get(&file->offsets);
-    file->entry_count = wire_get_count(&file->offsets);
-    file->entries = ARENA_ARRAY(&compiler->arena, void *, file->entry_count);
+                  file->path, file->name->text, module->text);
+}
+
+static CmxFile *file_new(Unit *unit, const Symbol *name, const char *path)
+{
+    return arena_copy(arena_of(unit), &(CmxFile){ .name = name, .path = path }, sizeof(CmxFile));
+}
+
+/* NULL unless `pack` is the unit `name` or holds it. */
+static CmxFile *file_within(Unit *unit, CmxFile *pack, const Symbol *name)
+{
+    open_file(unit, pack);
+    if (pack->name == name)
+        return pack;
+    PackedUnits packed = link_unit_decode(wire_at(&pack->offsets, 0)).packed;
+    for (uint32_t i = 0; i < packed.count; i++) {
+        if (packed.items[i].name != name)
+            continue;
+        CmxFile *file = file_new(unit, name, pack->path);
+        read_index(unit, file,
+                   wire_open_bytes(unit->compiler, arena_of(unit), pack->path, WIRE_UNIT,
+                                   packed.items[i].cmx));
+        return file;
+    }
+    return NULL;
+}
+
+static CmxFile *file_named(Unit *unit, const Symbol *name);
+
+/* The unit P.A is in a.cmx while P is being built, and in p.cmx for those who use P. */
+static CmxFile *find_packed(Unit *unit, const Symbol *name)
+{
+    for (const char *end = name->text + name->length, *start; end > name->text; end = start - 1) {
+        const char *dot = memrchr(name->text, '.', (size_t)(end - name->text));
+        start = dot != NULL ? dot + 1 : name->text;
+        const Symbol *module = symbol_intern(unit->compiler->symbols, start, (size_t)(end - start));
+        CmxFile *file = module != unit->compiler->module_name ? file_named(unit, module) : NULL;
+        if (file != NULL && file->path != NULL && (file = file_within(unit, file, name)) != NULL)
+            return file;
+        if (dot == NULL)
+            break;
+    }
+    return file_new(unit, name, NULL);
+}
+
+static CmxFile *file_named(Unit *unit, const Symbol *name)
+{
+    if (unit->importer == NULL)
+        unit->importer = ARENA_NEW(arena_of(unit), Importer);
+    CmxFile *file = map_get(&unit->importer->files, MAP_KEY(name));
+    if (file == NULL) {
+        file = strchr(name->text, '.') != NULL
+                   ? find_packed(unit, name)
+                   : file_new(unit, name, link_find_cmx(unit->compiler, name));
+        map_put(arena_of(unit), &unit->importer->files, MAP_KEY(name), file);
+    }
+    return file;
 }
 
 /* All are opened now, so that what is refused does not depend on what happens to be read. */
@@ -116,10 +152,10 @@ Atom *import_module_block(Unit *unit, const Symbol *name)
         return file->module_block;
     if (file->path != NULL)
         open_file(unit, file);
-    const Symbol *symbol = unit_symbol(unit->compiler->symbols, name, "");
+    const Symbol *symbol = unit_symbol(unit->compiler->symbols, file->name, "");
     bool is_known = file->entry_count > 0 && can_follow_mentions(unit, file);
     vec_push(arena_of(unit), &unit->importer->dependencies,
-             (Dependency){ name, is_known ? file->digest : 0 });
+             (Dependency){ file->name, is_known ? file->digest : 0 });
     file->module_block =
         is_known ? static_named(unit, symbol, (Import){ file, 0 }) : unit_foreign(unit, symbol);
     return file->module_block;

@@ -1,5 +1,6 @@
 #include "compiler/cps/link_info.h"
 
+#include <ctype.h>
 #include <string.h>
 
 void link_dependencies_put(WireWriter *writer, const Dependencies *dependencies)
@@ -28,6 +29,12 @@ void link_unit_put(WireWriter *writer, const LinkUnit *unit)
     wire_put_uint(writer, unit->link_all);
     link_dependencies_put(writer, &unit->interfaces);
     link_dependencies_put(writer, &unit->implementations);
+    wire_put_uint(writer, unit->packed.count);
+    for (uint32_t i = 0; i < unit->packed.count; i++) {
+        PackedUnit packed = unit->packed.items[i];
+        wire_put_symbol(writer, packed.name);
+        wire_put_bytes(writer, packed.cmx.data, packed.cmx.length);
+    }
 }
 
 static LinkUnit link_unit_get(WireReader *reader)
@@ -36,16 +43,46 @@ static LinkUnit link_unit_get(WireReader *reader)
     unit.link_all = wire_get_below(reader, 2);
     unit.interfaces = link_dependencies_get(reader);
     unit.implementations = link_dependencies_get(reader);
+    for (uint32_t left = wire_get_count(reader); left > 0; left--) {
+        PackedUnit packed = { .name = wire_get_symbol(reader) };
+        packed.cmx = wire_get_bytes(reader);
+        vec_push(&reader->file->compiler->arena, &unit.packed, packed);
+    }
+    return unit;
+}
+
+LinkUnit link_unit_decode(WireReader reader)
+{
+    wire_get_offset(&reader); /* of the part that importers read */
+    LinkUnit unit = link_unit_get(&reader);
+    unit.digest = reader.file->digest;
     return unit;
 }
 
 LinkUnit link_unit_read(Compiler *compiler, const char *cmx_path)
 {
-    WireReader reader = wire_open(compiler, &compiler->arena, cmx_path, WIRE_UNIT);
-    wire_get_offset(&reader); /* of the part that importers read */
-    LinkUnit unit = link_unit_get(&reader);
-    unit.digest = reader.file->digest;
-    return unit;
+    return link_unit_decode(wire_open(compiler, &compiler->arena, cmx_path, WIRE_UNIT));
+}
+
+const char *link_find_cmx(Compiler *compiler, const Symbol *module)
+{
+    const Strings *folders = &compiler->options->include_dirs;
+    const int initials[] = { tolower((unsigned char)module->text[0]), module->text[0] };
+    for (uint32_t i = 0; i < folders->count; i++) {
+        for (size_t j = 0; j < COUNT_OF(initials); j++) {
+            const char *path = arena_format(&compiler->arena, "%s/%c%s.cmx", folders->items[i],
+                                            initials[j], module->text + 1);
+            if (file_exists(path))
+                return path;
+        }
+    }
+    return NULL;
+}
+
+const Symbol *link_unit_name(Compiler *compiler, const Symbol *module)
+{
+    const char *path = link_find_cmx(compiler, module);
+    return path != NULL ? link_unit_read(compiler, path).name : module;
 }
 
 static void put_strings(WireWriter *writer, const Strings *strings)

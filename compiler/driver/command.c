@@ -54,11 +54,15 @@ static InputKind kind_of_file(Reader *reader, const char *path)
     static const struct {
         const char *extension;
         InputKind kind;
-    } kinds[] = {
-        { ".ml", INPUT_IMPLEMENTATION }, { ".mli", INPUT_INTERFACE }, { ".c", INPUT_C },
-        { ".cmx", INPUT_UNIT },          { ".cmxa", INPUT_LIBRARY },  { ".o", INPUT_C_OBJECT },
-        { ".a", INPUT_C_OBJECT },        { ".so", INPUT_C_OBJECT }
-    };
+    } kinds[] = { { ".ml", INPUT_IMPLEMENTATION },
+                  { ".mli", INPUT_INTERFACE },
+                  { ".c", INPUT_C },
+                  { ".cmx", INPUT_UNIT },
+                  { ".cmxa", INPUT_LIBRARY },
+                  { ".o", INPUT_C_OBJECT },
+                  { ".a", INPUT_C_OBJECT },
+                  { ".so", INPUT_C_OBJECT },
+                  { ".cmi", INPUT_COMPILED_INTERFACE } };
     const char *extension = file_name_extension(path);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (strcmp(extension, kinds[i].extension) == 0)

@@ -23,6 +23,7 @@ typedef enum {
     INPUT_INTERFACE,
     INPUT_C,
     INPUT_UNIT,
+    INPUT_COMPILED_INTERFACE, /* for -pack */
     INPUT_LIBRARY,
     INPUT_C_OBJECT, /* or a word of -cclib */
 } InputKind;
@@ -45,6 +46,7 @@ typedef struct {
     Strings c_compiler, c_options;
     Strings user_dirs; /* from -I */
     bool no_standard_dir;
+    bool packs;
     bool link_all;
     bool no_autolink;
     bool verbose;

@@ -10,11 +10,13 @@
 #include "compiler/cps/print.h"
 #include "compiler/decisions/log_format.h"
 #include "compiler/decisions/replay.h"
+#include "compiler/driver/pack.h"
 #include "compiler/inlining/inliner.h"
 #include "compiler/lambda/dump.h"
 #include "compiler/lambda/translate.h"
 #include "compiler/simplify/simplify.h"
 #include "compiler/support/file_name.h"
+#include "compiler/support/hash.h"
 #include "compiler/syntax/parse.h"
 
 #include <ctype.h>
@@ -38,7 +40,11 @@ static void end_pass(Job *job, const char *pass)
 static void name_unit(Job *job)
 {
     Compiler *compiler = &job->compiler;
-    const Symbol *name = compiler->unit_name = source_unit_name(compiler, output_path(job, ".cmi"));
+    const Symbol *name = compiler->module_name =
+        source_unit_name(compiler, output_path(job, ".cmi"));
+    const char *pack = compiler->options->pack;
+    compiler->unit_name =
+        pack != NULL ? symbol_format(compiler->symbols, "%s.%s", pack, name->text) : name;
     bool is_valid = isupper((unsigned char)name->text[0]);
     for (const char *next = name->text; *next != '\0'; next++)
         is_valid &= isalnum((unsigned char)*next) || *next == '_' || *next == '\'';
@@ -81,6 +87,8 @@ static LambdaUnit *translate(Job *job, const TypedUnit *typed, AstHash hash)
         lambda->replay = replay;
         lambda->is_call_kept = is_call_kept;
     }
+    if (compiler->options->pack != NULL || job->command->packs)
+        lambda->unit_of_module = link_unit_name;
     translate_unit(lambda, typed, hash);
     if (compiler->options->dump_lambda)
         lambda_dump(&compiler->diag.output, lambda);
@@ -93,7 +101,7 @@ static LinkUnit link_information(Job *job, const TypedUnit *typed)
     Compiler *compiler = &job->compiler;
     LinkUnit link = { .link_all = job->command->link_all };
     vec_push(&compiler->arena, &link.interfaces,
-             (Dependency){ compiler->unit_name, typed->digest });
+             (Dependency){ compiler->module_name, typed->digest });
     InterfaceImports imports = typed_unit_imports(typed);
     for (uint32_t i = 0; i < imports.count; i++)
         vec_push(&compiler->arena, &link.interfaces,
@@ -164,15 +172,29 @@ static void write_unit(Job *job, Bytes cmi, Bytes cmx)
     job_time(job, "output");
 }
 
-static void compile_implementation(Job *job, const TypedUnit *typed, AstHash hash)
+/* `members` is empty unless the unit is a pack. */
+static void compile_implementation(Job *job, const TypedUnit *typed, AstHash hash,
+                                   PackMembers members)
 {
     Bytes cmi = typed->cmi;
     if (cmi.length > 0)
         cmi.data = arena_copy(&job->compiler.arena, cmi.data, cmi.length);
     LambdaUnit *lambda = translate(job, typed, hash);
     LinkUnit link = link_information(job, typed);
-    Unit *unit = optimise(job, lambda);
-    write_unit(job, cmi, generate(job, unit, &link));
+    Strings objects = members.count > 0 ? pack_link_members(job, members, &link) : (Strings){ 0 };
+    Bytes cmx = generate(job, optimise(job, lambda), &link);
+    if (objects.count > 0)
+        pack_merge_objects(job, objects);
+    write_unit(job, cmi, cmx);
+}
+
+static void compile_typed(Job *job, const TypedUnit *typed, AstHash hash, PackMembers members)
+{
+    end_pass(job, "typing");
+    if (typed->module != NULL && job->command->goal != GOAL_TYPES)
+        compile_implementation(job, typed, hash, members);
+    else if (typed->cmi.length > 0)
+        job_write(job, output_path(job, ".cmi"), typed->cmi);
 }
 
 void step_compile(Job *job)
@@ -192,11 +214,21 @@ void step_compile(Job *job)
     const TypedUnit *typed = is_interface
                                  ? type_interface(compiler, syntax)
                                  : type_implementation(compiler, syntax, declared_interface(job));
-    end_pass(job, "typing");
-    if (!is_interface && goal != GOAL_TYPES)
-        compile_implementation(job, typed, syntax->hash);
-    else if (typed->cmi.length > 0)
-        job_write(job, output_path(job, ".cmi"), typed->cmi);
+    compile_typed(job, typed, syntax->hash, (PackMembers){ 0 });
+}
+
+void step_pack(Job *job)
+{
+    Compiler *compiler = &job->compiler;
+    diag_set_source(&compiler->diag, symbol_of(compiler->symbols, output_path(job, ".pack")),
+                    (Bytes){ "", 0 });
+    name_unit(job);
+    PackMembers members = pack_members(job);
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < members.count; i++)
+        hash = hash_combine(hash, members.items[i].name->hash);
+    compile_typed(job, type_packed_units(compiler, members, declared_interface(job)),
+                  (AstHash){ hash, hash, hash }, members);
 }
 
 void step_compile_c(Job *job)

@@ -18,12 +18,16 @@ static void check_inputs(Job *job)
     uint32_t objects = 0;
     for (uint32_t i = 0; i < command->inputs.count; i++) {
         Input input = command->inputs.items[i];
+        if (input.kind == INPUT_COMPILED_INTERFACE && !command->packs)
+            JOB_FAIL(job, "Cannot tell what to do with %s: only -pack takes a .cmi", input.path);
         objects += is_source(input) && input.kind != INPUT_INTERFACE;
         if (is_source(input) && command->output != NULL &&
             file_is_same(input.path, command->output))
             JOB_FAIL(job, "The output %s would replace a source file", command->output);
     }
-    if (command->goal == GOAL_OBJECTS && command->output != NULL && objects > 1)
+    if (command->packs && command->output == NULL)
+        JOB_FAIL(job, "-pack needs the pack's name: add -o NAME.cmx");
+    if (!command->packs && command->goal == GOAL_OBJECTS && command->output != NULL && objects > 1)
         JOB_FAIL(job, "With -c, -o names one output, but there are %u sources", objects);
 }
 
@@ -51,6 +55,10 @@ static bool has_linkable_input(const Command *command)
 static bool perform(const Command *command)
 {
     const Input none = { 0 };
+    if (command->packs && (command->goal == GOAL_EXECUTABLE || command->goal == GOAL_OBJECTS ||
+                           command->goal == GOAL_TYPES))
+        return compile_sources(command) &&
+               job_run(command, (Input){ INPUT_UNIT, command->output }, step_pack);
     switch (command->goal) {
     case GOAL_EXECUTABLE:
         return compile_sources(command) &&

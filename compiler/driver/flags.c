@@ -9,6 +9,8 @@ static const Flag flags[] = {
     { "What to make (by default, an executable)", .kind = FLAG_HEADING },
     { "-c", NULL, FLAG_GOAL, GOAL_OBJECTS, "compile, and do not link" },
     { "-a", NULL, FLAG_GOAL, GOAL_LIBRARY, "build a library: a .cmxa and a .a" },
+    { "-pack", NULL, FLAG_SWITCH, IN_COMMAND(packs), "build one unit with these as its modules" },
+    { "-for-pack", "MODULE", FLAG_TEXT, IN_OPTIONS(pack), "compile for -pack to put in MODULE" },
     { "-i", NULL, FLAG_GOAL, GOAL_SIGNATURE, "print the inferred interface" },
     { "-stop-after", "PASS", FLAG_STOP_AFTER, 0, "stop after parsing or typing" },
     { "-o", "FILE", FLAG_TEXT, IN_COMMAND(output), "name the output" },
@@ -105,8 +107,6 @@ static const Flag flags[] = {
     { "-help", NULL, FLAG_GOAL, GOAL_HELP, NULL },
 
     { "-ppx", "COMMAND", FLAG_REFUSED, 0, "expand the source to text first, or use -pp" },
-    { "-pack", NULL, FLAG_REFUSED, 0, "use a library of module aliases" },
-    { "-for-pack", "MODULE", FLAG_REFUSED, 0, "use a library of module aliases" },
     { "-shared", NULL, FLAG_REFUSED, 0, "link the units into the executable" },
     { "-output-obj", NULL, FLAG_REFUSED, 0, "link the C code into an OCaml executable" },
     { "-output-complete-obj", NULL, FLAG_REFUSED, 0, "link the C code into an OCaml executable" },

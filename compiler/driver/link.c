@@ -3,27 +3,12 @@
 
 #include "compiler/backend/backend.h"
 #include "compiler/cps/finish.h"
-#include "compiler/cps/link_info.h"
 #include "compiler/driver/archive.h"
+#include "compiler/driver/linker.h"
 #include "compiler/support/file_name.h"
 
 #include <errno.h>
 #include <string.h>
-
-typedef struct {
-    LinkUnit unit;
-    const char *path; /* the .cmx or .cmxa */
-    const char *object;
-    bool is_linked;
-} Member;
-
-typedef struct {
-    Job *job;
-    Arena *arena;
-    VEC(Member) members;
-    Strings c_objects, c_options;
-    Strings remembered_objects; /* by libraries; later ones come first, as they use earlier ones */
-} Linker;
 
 /* The file that first relied on a digest. */
 typedef struct {
@@ -31,26 +16,46 @@ typedef struct {
     uint64_t digest;
 } Witness;
 
-static const char *find_input(Linker *linker, const char *name)
+const char *linker_find(Job *job, const char *name)
 {
-    const char *path = job_find(linker->job, name);
+    const char *path = job_find(job, name);
     if (path == NULL)
-        JOB_FAIL(linker->job, "Cannot find file %s", name);
+        JOB_FAIL(job, "Cannot find file %s", name);
     return path;
+}
+
+/* They are linked with their pack or not at all, and it answers for the interfaces they used. */
+static void add_packed_units(Linker *linker, Member *pack)
+{
+    PackedUnits packed = pack->unit.packed;
+    pack->unit.packed = (PackedUnits){ 0 };
+    for (uint32_t i = 0; i < packed.count; i++) {
+        Member member = *pack;
+        member.unit = link_unit_decode(wire_open_bytes(&linker->job->compiler, linker->arena,
+                                                       pack->path, WIRE_UNIT, packed.items[i].cmx));
+        member.unit.interfaces = (Dependencies){ 0 };
+        member.unit.packed = (PackedUnits){ 0 };
+        member.is_packed = true;
+        pack->unit.link_all |= member.unit.link_all;
+        vec_push(linker->arena, &pack->unit.implementations,
+                 (Dependency){ member.unit.name, member.unit.digest });
+        vec_push(linker->arena, &linker->members, member);
+    }
 }
 
 static void add_unit(Linker *linker, const char *name)
 {
-    const char *path = find_input(linker, name);
+    const char *path = linker_find(linker->job, name);
     Member member = { link_unit_read(&linker->job->compiler, path), path,
-                      file_name_with_extension(linker->arena, path, ".o"), true };
+                      file_name_with_extension(linker->arena, path, ".o"), .is_linked = true };
+    add_packed_units(linker, &member);
     vec_push(linker->arena, &linker->members, member);
 }
 
 static void add_library(Linker *linker, const char *name)
 {
     const Command *command = linker->job->command;
-    const char *path = find_input(linker, name);
+    const char *path = linker_find(linker->job, name);
     if (command->goal == GOAL_LIBRARY)
         JOB_FAIL(linker->job, "A library cannot hold the library %s; list its .cmx files", path);
     const char *object = file_name_with_extension(linker->arena, path, ".a");
@@ -58,7 +63,7 @@ static void add_library(Linker *linker, const char *name)
     for (uint32_t i = 0; i < library.units.count; i++) {
         LinkUnit unit = library.units.items[i];
         vec_push(linker->arena, &linker->members,
-                 (Member){ unit, path, object, unit.link_all || command->link_all });
+                 (Member){ unit, path, object, .is_linked = unit.link_all || command->link_all });
     }
     if (command->no_autolink)
         return;
@@ -67,7 +72,7 @@ static void add_library(Linker *linker, const char *name)
     linker->remembered_objects = library.c_objects;
 }
 
-static void add_inputs(Linker *linker)
+void linker_add_inputs(Linker *linker)
 {
     const Command *command = linker->job->command;
     Arena *arena = linker->arena;
@@ -91,6 +96,7 @@ static void add_inputs(Linker *linker)
             vec_push(arena, &linker->c_objects, input.path);
             break;
         case INPUT_INTERFACE:
+        case INPUT_COMPILED_INTERFACE:
             break;
         }
     }
@@ -138,7 +144,7 @@ static void check_digest(Linker *linker, Map *witnesses, const Member *member,
             member->path, (*slot)->path, what, dependency.name->text);
 }
 
-static void check_members(Linker *linker, bool is_complete)
+void linker_check(Linker *linker, bool is_complete)
 {
     Map interfaces = { 0 }, implementations = { 0 }, defined = { 0 };
     for (uint32_t i = 0; i < linker->members.count; i++) {
@@ -214,11 +220,11 @@ void step_link(Job *job)
         command->no_standard_dir ? "" : arena_format(linker.arena, "%s/", command->library);
     if (!command->options.no_pervasives)
         add_library(&linker, arena_format(linker.arena, "%sstdlib.cmxa", folder));
-    add_inputs(&linker);
+    linker_add_inputs(&linker);
     if (!command->options.no_pervasives)
         add_unit(&linker, arena_format(linker.arena, "%sstd_exit.cmx", folder));
     choose_members(&linker);
-    check_members(&linker, true);
+    linker_check(&linker, true);
     Bytes executable = job_run_c_compiler(job, link_arguments(&linker));
     job_write_executable(job, command->output == NULL ? "a.out" : command->output, executable);
     job_time(job, "link");
@@ -230,14 +236,16 @@ void step_archive(Job *job)
     Linker linker = { .job = job, .arena = &job->compiler.arena };
     if (command->output == NULL)
         JOB_FAIL(job, "-a needs the library's name: add -o NAME.cmxa");
-    add_inputs(&linker);
-    check_members(&linker, false);
+    linker_add_inputs(&linker);
+    linker_check(&linker, false);
     LinkLibrary library = { .c_objects = linker.c_objects, .c_options = linker.c_options };
     ArchiveMembers objects = { 0 };
     for (uint32_t i = 0; i < linker.members.count; i++) {
         Member member = linker.members.items[i];
         member.unit.link_all |= command->link_all;
         vec_push(linker.arena, &library.units, member.unit);
+        if (member.is_packed)
+            continue;
         ArchiveMember object = { .name = file_name_base(member.object),
                                  .symbol = unit_symbol(job->compiler.symbols, member.unit.name,
                                                        UNIT_TABLE_SUFFIX) };

@@ -54,7 +54,8 @@ const Symbol *source_unit_name(Compiler *compiler, const char *path)
 
 const char *artifact_path(Arena *arena, const Command *command, Input input, const char *extension)
 {
-    bool is_final = command->goal != GOAL_EXECUTABLE && command->goal != GOAL_LIBRARY;
+    bool is_final =
+        command->goal != GOAL_EXECUTABLE && command->goal != GOAL_LIBRARY && !command->packs;
     const char *model = input.kind == INPUT_C ? file_name_base(input.path) : input.path;
     if (is_final && command->output != NULL)
         model = command->output;

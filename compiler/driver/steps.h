@@ -22,6 +22,8 @@ void step_compile_c(Job *job);
 /* These take all the command's inputs, with the sources already compiled. */
 void step_link(Job *job);
 void step_archive(Job *job);
+/* The job's input is the .cmx to make. */
+void step_pack(Job *job);
 
 void step_depend(Job *job);
 /* Answers -help, -version, -where and -config. */

@@ -212,6 +212,8 @@ typedef struct {
     /* Whether `replay` forces a call to stay a call. NULL when there is no replay file. */
     bool (*is_call_kept)(const void *replay, const Origin *call);
     const void *replay;
+    /* The unit that a module's name stands for. NULL outside a pack, where they are the same. */
+    const Symbol *(*unit_of_module)(Compiler *compiler, const Symbol *module);
     Decisions decisions; /* those of Simplif */
 } LambdaUnit;
 

@@ -9,7 +9,8 @@ typedef struct {
     const Options *options;
     SymbolTable *symbols;
     Diag diag;
-    const Symbol *unit_name; /* "Main", "Stdlib__List" */
+    const Symbol *unit_name;   /* "Main", "Stdlib__List"; "Graph.Path" under -for-pack Graph */
+    const Symbol *module_name; /* what sources call it: the same, but for the pack */
 
     Arena arena;       /* lives as long as the compilation: sites, decisions, the IR */
     Arena front_arena; /* syntax, types and Lambda; released after closure conversion */

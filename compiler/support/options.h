@@ -47,7 +47,8 @@ typedef struct {
 
     Strings include_dirs; /* the whole search path, in order: ".", -I, the library */
     Strings open_modules;
-    bool debug; /* -g */
+    const char *pack; /* -for-pack, or NULL */
+    bool debug;       /* -g */
     bool unsafe;
     bool no_assert;
     bool no_labels;

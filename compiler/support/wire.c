@@ -193,9 +193,8 @@ static Header check_header(const WireReader *reader, Bytes contents)
     return header;
 }
 
-/* The contents must outlive the reader. */
-static WireReader wire_open_bytes(Compiler *compiler, Arena *arena, const char *path, WireKind kind,
-                                  Bytes contents)
+WireReader wire_open_bytes(Compiler *compiler, Arena *arena, const char *path, WireKind kind,
+                           Bytes contents)
 {
     WireFile *file = ARENA_NEW(arena, WireFile);
     *file = (WireFile){ .compiler = compiler, .kind = kind };

@@ -68,6 +68,10 @@ typedef struct {
 /* Reads and checks a file, and returns a reader at offset 0. It all lives in `arena`. */
 WireReader wire_open(Compiler *compiler, Arena *arena, const char *path, WireKind kind);
 
+/* The same for contents in memory, which must outlive the reader. */
+WireReader wire_open_bytes(Compiler *compiler, Arena *arena, const char *path, WireKind kind,
+                           Bytes contents);
+
 /* Refuses the file as damaged: for a value that makes no sense. */
 _Noreturn void wire_fail(const WireReader *reader);
 

@@ -76,7 +76,7 @@ Subst *subst_module(Typer *typer, Ident *from, Path *to)
 
 static const Replacement *find(const Subst *subst, Namespace space, const Path *path)
 {
-    if (path->kind == PATH_IDENT && path->ident->kind != IDENT_LOCAL)
+    if (path->kind == PATH_IDENT && path->ident->kind == IDENT_PREDEF)
         return NULL;
     uint64_t key = key_of(space, path);
     for (; subst != NULL; subst = subst->outer) {

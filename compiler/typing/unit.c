@@ -5,6 +5,7 @@
 #include "compiler/typing/interface/units.h"
 #include "compiler/typing/modules/include.h"
 #include "compiler/typing/modules/modules.h"
+#include "compiler/typing/modules/packed_units.h"
 #include "compiler/typing/predef.h"
 #include "compiler/typing/print.h"
 #include "compiler/typing/usage.h"
@@ -26,11 +27,24 @@ static Loc first_line(const Compiler *compiler)
     return (Loc){ .file = compiler->diag.source_name, .line = 1, .end_line = 1 };
 }
 
-static void encode_interface(TypedUnit *unit)
+bool pack_has_member(PackMembers members, const Symbol *name)
+{
+    for (uint32_t i = 0; i < members.count; i++)
+        if (members.items[i].name == name)
+            return true;
+    return false;
+}
+
+/* Outside a pack, the names of its `members` are free for other units. */
+static void encode_interface(TypedUnit *unit, PackMembers members)
 {
     Typer *typer = unit->typer;
-    CompiledInterface interface = { typer->compiler->unit_name, unit->interface_hash,
-                                    units_imports(typer), .items = unit->signature };
+    InterfaceImports loaded = units_imports(typer), imports = { 0 };
+    for (uint32_t i = 0; i < loaded.count; i++)
+        if (!pack_has_member(members, loaded.items[i].name))
+            vec_push(typer->arena, &imports, loaded.items[i]);
+    CompiledInterface interface = { typer->compiler->module_name, unit->interface_hash, imports,
+                                    .items = unit->signature };
     unit->cmi = cmi_encode(typer, &interface);
     unit->digest = interface.digest;
 }
@@ -42,7 +56,7 @@ TypedUnit *type_interface(Compiler *compiler, const AstUnit *syntax)
     unit->signature = type_signature(unit->typer, env, syntax->items)->signature->items;
     unit->interface_hash = syntax->hash;
     usage_report(unit->typer);
-    encode_interface(unit);
+    encode_interface(unit, (PackMembers){ 0 });
     return unit;
 }
 
@@ -72,10 +86,23 @@ TypedUnit *type_implementation(Compiler *compiler, const AstUnit *syntax, const 
     } else {
         require_generalised(typer, env, unit->module->type);
         usage_export(typer, unit->module->type);
-        encode_interface(unit);
+        encode_interface(unit, (PackMembers){ 0 });
     }
     expression_finish(typer);
     usage_report(typer);
+    return unit;
+}
+
+TypedUnit *type_packed_units(Compiler *compiler, PackMembers members, const char *cmi_path)
+{
+    Env *env;
+    TypedUnit *unit = unit_begin(compiler, &env);
+    unit->module = type_units_as_modules(unit->typer, env, members, first_line(compiler));
+    unit->signature = unit->module->type->signature->items;
+    if (cmi_path != NULL)
+        check_interface(unit, env, cmi_path);
+    else
+        encode_interface(unit, members);
     return unit;
 }
 

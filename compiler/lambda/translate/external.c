@@ -222,7 +222,7 @@ static Lambda *location_value(Translator *t, Builtin id, Loc loc)
                                 loc.file->text, loc.line, loc.column, loc.end_column));
     if (id == BUILTIN_LOC_FUNCTION)
         return lambda_string(unit, symbol_of(t->typer->symbols, translate_scope_name(t, t->owner)));
-    return lambda_string(unit, id == BUILTIN_LOC_FILE ? loc.file : unit->compiler->unit_name);
+    return lambda_string(unit, id == BUILTIN_LOC_FILE ? loc.file : unit->compiler->module_name);
 }
 
 static Lambda *locate(Translator *t, const ExternalUse *use, Builtin id, Lambdas arguments)

@@ -5,6 +5,18 @@
 
 enum { MAX_CONDITION_DEPTH = 8 };
 
+static const Symbol *name_of_unit(Translator *t, const Ident *module)
+{
+    if (t->unit->unit_of_module == NULL)
+        return translate_unit_name(t, module->name);
+    const Symbol *unit = map_get(&t->use_names, MAP_KEY(module));
+    if (unit == NULL) {
+        unit = t->unit->unit_of_module(t->unit->compiler, module->name);
+        map_put(t->arena, &t->use_names, MAP_KEY(module), unit);
+    }
+    return translate_unit_name(t, unit);
+}
+
 /* The name of the definition at a path, or NULL if it has none, as for a parameter. */
 static const Symbol *definition_name(Translator *t, const Path *path)
 {
@@ -17,7 +29,7 @@ static const Symbol *definition_name(Translator *t, const Path *path)
                    : symbol_format(t->typer->symbols, "%s.%s", parent->text, path->dot.name->text);
     }
     if (path->ident->kind == IDENT_UNIT)
-        return translate_unit_name(t, path->ident->name);
+        return name_of_unit(t, path->ident);
     const Definition *definition = map_get(&t->definitions, MAP_KEY(path->ident));
     return definition != NULL ? definition->name : NULL;
 }

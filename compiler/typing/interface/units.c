@@ -58,7 +58,7 @@ static const char *search(Typer *typer, const Symbol *name)
 bool units_exists(Typer *typer, const Symbol *name)
 {
     Unit *unit = unit_named(typer, name);
-    if (!unit->was_sought && name != typer->compiler->unit_name)
+    if (!unit->was_sought && name != typer->compiler->module_name)
         unit->file = search(typer, name);
     unit->was_sought = true;
     return unit->file != NULL;
@@ -92,7 +92,7 @@ static CompiledInterface read_checked(Typer *typer, const Symbol *name, const ch
 
 CompiledInterface units_read_own(Typer *typer, const char *path)
 {
-    return read_checked(typer, typer->compiler->unit_name, path);
+    return read_checked(typer, typer->compiler->module_name, path);
 }
 
 Binding *units_find(Typer *typer, const Symbol *name)
