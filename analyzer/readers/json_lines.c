@@ -2,6 +2,7 @@
 
 #include "compiler/decisions/log_format.h"
 
+#include <ctype.h>
 #include <string.h>
 
 JsonLines lines_open(Analyzer *analyzer, const char *path)
@@ -10,6 +11,9 @@ JsonLines lines_open(Analyzer *analyzer, const char *path)
                         .path = path,
                         .mark = arena_mark(&analyzer->scratch) };
     lines.rest = analyzer_read(analyzer, &analyzer->scratch, path);
+    /* Editors and CI tools add blank lines at the end. */
+    while (lines.rest.length > 0 && isspace((unsigned char)lines.rest.data[lines.rest.length - 1]))
+        lines.rest.length--;
     lines.record_mark = arena_mark(&analyzer->scratch);
     return lines;
 }

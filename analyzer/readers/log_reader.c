@@ -259,8 +259,6 @@ static void read_record(Loader *l)
 static bool ends_with_closing_record(JsonLines lines)
 {
     Bytes *rest = &lines.rest;
-    if (rest->length > 0 && rest->data[rest->length - 1] == '\n')
-        rest->length--;
     const char *end = rest->data + rest->length, *start = memrchr(rest->data, '\n', rest->length);
     if (start == NULL)
         return false;

@@ -40,12 +40,13 @@ contains stderr "such as main.ml"
 mkdir empty
 refuses "empty holds no logs" inlay check base empty
 
-mkdir -p crlf marked shards/{a,b}
+mkdir -p crlf marked padded shards/{a,b}
 for log in base/*.jsonl; do sed 's/$/\r/' "$log" >"crlf/${log##*/}"; done
 for log in base/*.jsonl; do sed '1s/^/\xef\xbb\xbf/' "$log" >"marked/${log##*/}"; done
+for log in base/*.jsonl; do sed '$s/$/\n\n/' "$log" >"padded/${log##*/}"; done
 cp base/{config,money,item}.inlay.jsonl shards/a
 cp base/{item,cart,main}.inlay.jsonl shards/b
-for build in crlf marked shards; do
+for build in crlf marked padded shards; do
     prints "$(inlay show --json base)" inlay show --json $build
     prints 0 jq .changed_units <(inlay diff --json base $build)
 done
