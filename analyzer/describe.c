@@ -62,6 +62,12 @@ const char *describe_name(const Symbol *function)
     return function ? function->text : "(unknown)";
 }
 
+const char *describe_region(const Function *function)
+{
+    return function && function->allocates_in_caller_region ? "allocates in its caller's region"
+                                                            : "";
+}
+
 const char *describe_site(Arena *arena, const Site *site)
 {
     const Decision *final = site->final;

@@ -19,6 +19,8 @@ const char *describe_loc(Arena *arena, Loc loc);
 const char *describe_outcome(Outcome outcome);
 /* The function's name, or "(unknown)". */
 const char *describe_name(const Symbol *function);
+/* "allocates in its caller's region", or "" if it does not or is NULL. */
+const char *describe_region(const Function *function);
 /* "call to Vec.dot", "recursion of Series.fold", "float in Vec.dot" */
 const char *describe_site(Arena *arena, const Site *site);
 /* The functions whose inlining brought it here, outermost first: "Main.step > Vec.add". */

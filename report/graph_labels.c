@@ -90,6 +90,7 @@ const char *graph_node_label(const CallGraph *graph, const CallNode *node)
     if (node->cause != NULL)
         add_detail(&label, text_abridge(arena, node->cause->event, LONGEST_NAME));
     add_detail(&label, size_text(graph, node));
+    add_detail(&label, describe_region(node->function));
     if (node->allocations_gained != 0)
         add_detail(&label, arena_format(arena, "%c%s", node->allocations_gained > 0 ? '+' : '-',
                                         describe_count(arena, abs(node->allocations_gained),

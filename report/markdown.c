@@ -236,7 +236,9 @@ static void add_largest_functions(Writer *w)
         "### Largest functions\n\n| Function | Place | Size | Bytes |\n|---|---|--:|--:|\n");
     for (uint32_t i = 0; i < functions.count; i++) {
         const Function *function = functions.items[i];
-        buffer_format(w->out, "| %s | %s | %s | %s |\n", name_cell(w, function->name->text),
+        const char *region = describe_region(function);
+        buffer_format(w->out, "| %s%s%s | %s | %s | %s |\n", name_cell(w, function->name->text),
+                      *region ? " " : "", region,
                       code_cell(w, describe_loc(w->arena, function_place(function))),
                       describe_figure(w->arena, function->size),
                       describe_figure(w->arena, function->bytes));

@@ -114,9 +114,9 @@ static const char *function_note(Arena *arena, const Function *function)
                            ? "copy, "
                            : arena_format(arena, "copy of %s, ", function->definition->text);
     const char *emission = function->symbol == NULL && function->bytes == 0 ? "not emitted, " : "";
-    const char *region = function->allocates_in_caller_region ? "returns local, " : "";
+    const char *region = describe_region(function);
     char *note = arena_format(arena, "%s%s%s%s", role, copy, emission, region);
-    if (*note != '\0')
+    if (*note != '\0' && *region == '\0')
         *strrchr(note, ',') = '\0';
     return note;
 }

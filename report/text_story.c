@@ -55,6 +55,13 @@ static void print_facts(Terminal *terminal, Arena *arena, const Site *site)
         print_fact(terminal, "position",
                    arena_format(arena, "%sloop depth %u", site->final->is_tail ? "tail call, " : "",
                                 site->final->loop_depth));
+    const Function *callee = site->kind == SITE_CALL ? site_function(site) : NULL;
+    if (*describe_region(callee) != '\0')
+        print_fact(terminal, "callee", describe_region(callee));
+    if (*describe_region(site->caller) != '\0')
+        print_fact(
+            terminal, "function",
+            arena_format(arena, "%s %s", site->caller->name->text, describe_region(site->caller)));
     if (is_known(site->count))
         print_fact(terminal, "executed", describe_count(arena, site->count, "time"));
     if (site_words(site) > 0)

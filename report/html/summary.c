@@ -163,11 +163,12 @@ static void add_largest_functions(Buffer *out, Survey *survey)
         const Function *function = functions.items[i];
         buffer_add_text(out, "<tr><td>");
         add_place(out, arena, function_place(function));
-        markup_format(
-            out,
-            "<td><a href='#function/%p'><code>%s</code></a><td class=number>%s<td class=number>%s",
-            function->name->text, function->name->text, describe_figure(arena, function->size),
-            describe_figure(arena, function->bytes));
+        markup_format(out,
+                      "<td><a href='#function/%p'><code>%s</code></a> <small>%s</small><td "
+                      "class=number>%s<td class=number>%s",
+                      function->name->text, function->name->text, describe_region(function),
+                      describe_figure(arena, function->size),
+                      describe_figure(arena, function->bytes));
     }
     buffer_add_text(out, "</table>");
 }

@@ -16,3 +16,23 @@ for level in -Oclassic -O2 -O3; do
     inlay functions --json . | jq -r 'select(.allocates_in_caller_region) | .name' | sort >found
     prints $'Field.allocator\nField.explicit_tail_caller\nField.tail_caller\nField.unknown_caller' cat found
 done
+
+# Every view tells it.
+note="allocates in its caller's region"
+inlay functions . >listing
+prints 4 grep -c "$note" listing
+inlay why . field.ml:8 >history
+contains history "callee    $note"
+inlay graph . -o calls.dot
+grep -q '<b>Field.allocator<.*allocates in its caller' calls.dot || fail "the graph lacks the field"
+for format in md html; do
+    inlay report . -o "report.$format"
+    grep -Eq 'Field.allocator[^|]* (<small>)?allocates in its caller' "report.$format" ||
+        fail "the $format report lacks the field"
+done
+
+# shellcheck source=/dev/null
+source "$ROOT/testsuite/views/data/terminal.bash"
+terminal_start 120 30
+enter 'inlay tui .'
+eventually grep -q "Field.allocator .*$note" screen

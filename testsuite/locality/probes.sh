@@ -9,3 +9,7 @@ for level in ${LEVELS:--O0 -O3}; do
     readelf -n program >notes
     for name in step closed fatal several; do contains notes "Name: $name"; done
 done
+
+printf 'let f () = [%%probe "%0101d" ()]\n' 0 >long.ml
+exits 0 inlayc -c long.ml
+contains stderr 'longer than 100 characters'

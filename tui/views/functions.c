@@ -124,6 +124,8 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
               arena_format(arena, "%s%s", function->name->text,
                            function->is_wrapper ? " (wrapper)" : ""));
     draw_place(pen, function_place(function));
+    pen_space(pen, 2);
+    pen_text(pen, STYLE_FAINT, describe_region(function));
 }
 
 static Subject subject_at(const View *view, uint32_t row)

@@ -143,6 +143,8 @@ TypedExpr *check_lazy(Typer *typer, Env *env, const AstExpr *syntax, const Expec
     return expr;
 }
 
+enum { LONGEST_PROBE_NAME = 100 };
+
 static const Symbol *probe_name(Typer *typer, const AstExpr *name)
 {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
@@ -152,6 +154,11 @@ static const Symbol *probe_name(Typer *typer, const AstExpr *name)
     if (text->length == 0 || strspn(text->text, allowed) != text->length)
         diag_fail(typer->diag, name->loc,
                   "The name of a probe must be made of letters, digits and underscores");
+    if (text->length > LONGEST_PROBE_NAME)
+        diag_warn(
+            typer->diag, WARNING_ATTRIBUTE_PAYLOAD, name->loc,
+            "the name of this probe is longer than %d characters, which tracers may not accept.",
+            LONGEST_PROBE_NAME);
     return text;
 }
 
