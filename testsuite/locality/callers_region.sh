@@ -35,4 +35,4 @@ done
 source "$ROOT/testsuite/views/data/terminal.bash"
 terminal_start 120 30
 enter 'inlay tui .'
-eventually grep -q "Field.allocator .*$note" screen
+sees "Field.allocator (in caller's region)"

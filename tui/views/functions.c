@@ -121,11 +121,10 @@ static void draw_row(const View *view, uint32_t row, Pen *pen)
                             [COUNT] = describe_figure(arena, function_executions(function)) };
     Pen name = draw_figures(view, pen, STYLE_PLAIN, texts);
     draw_name(&name, STYLE_PLAIN,
-              arena_format(arena, "%s%s", function->name->text,
-                           function->is_wrapper ? " (wrapper)" : ""));
+              arena_format(arena, "%s%s%s", function->name->text,
+                           function->is_wrapper ? " (wrapper)" : "",
+                           function->allocates_in_caller_region ? " (in caller's region)" : ""));
     draw_place(pen, function_place(function));
-    pen_space(pen, 2);
-    pen_text(pen, STYLE_FAINT, describe_region(function));
 }
 
 static Subject subject_at(const View *view, uint32_t row)
