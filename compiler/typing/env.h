@@ -40,8 +40,22 @@ Env *env_add_item(Typer *typer, Env *env, SigItem *item);
 Env *env_add_items(Typer *typer, Env *env, SigItems items);
 /* Only what types can mention. `block`, unless NULL, holds the items' fields. */
 Env *env_add_declarations(Typer *typer, Env *env, SigItems items, const Address *block);
-/* Fails unless the path is a structure. Sets `*is_used`, unless NULL, when it serves a lookup. */
-Env *env_open(Typer *typer, Env *env, Path *module, Loc loc, bool *is_used);
+
+/* An `open` of the source, for the warnings about it. */
+typedef struct {
+    Loc loc;
+    bool is_override; /* open!, which means to shadow */
+    bool is_used;     /* set when it serves a lookup */
+    Env *before;      /* set if what it shadows is to be reported */
+    Map reported;
+} OpenWatch;
+
+enum { WARNING_SHADOWED_NAME = 44, WARNING_SHADOWED_MEMBER = 45 };
+
+/* Fails at `loc` unless the path is a structure. */
+Env *env_open(Typer *typer, Env *env, Path *module, Loc loc, OpenWatch *watch);
+/* Says, once, that the open hides another meaning of a name that is being used. */
+void env_warn_shadowing(Typer *typer, OpenWatch *watch, Namespace space, const Symbol *name);
 
 /* Undoes the latest open, and keeps what was added since. */
 Env *env_close(Typer *typer, Env *env);
@@ -75,7 +89,8 @@ typedef struct {
     const struct Opened *opened;   /* the next opened module to search */
     struct Components *components; /* the module being searched, */
     const struct Member *member;   /* and its next member of that name */
-    const struct Opened *current;  /* the `open` of that module, if any */
+    OpenWatch *source;             /* the `open` that gave the last one, if any */
+    bool is_silent;                /* looking at one is no use of it */
 } Candidates;
 
 Candidates env_constructors(Typer *typer, Env *env, const AstPath *name);

@@ -6,6 +6,7 @@
 #include "compiler/typing/expression.h"
 #include "compiler/typing/match_matrix.h"
 #include "compiler/typing/print.h"
+#include "compiler/typing/scheme.h"
 
 /* The places in the example that correspond to the remaining columns. */
 typedef struct Hole {
@@ -363,10 +364,57 @@ static bool is_refutation(const TypedCase *c)
     return c->body != NULL && c->body->kind == TYPED_UNREACHABLE;
 }
 
+typedef struct {
+    Typer *typer;
+    Env *env;
+    uint32_t mark;
+    bool found;
+} RefinementSearch;
+
+static void find_refining_type(void *context, Type *type)
+{
+    RefinementSearch *search = context;
+    type = type_repr(type);
+    if (search->found || (type->kind != TYPE_CONSTR && type->kind != TYPE_TUPLE) ||
+        !type_visit(type, search->mark))
+        return;
+    TypeDecl *decl;
+    type_concrete(search->typer, search->env, type, &decl);
+    if (decl != NULL && decl->kind == DECL_VARIANT) {
+        search->found = decl->constructors.count == 0;
+        for (uint32_t i = 0; i < decl->constructors.count; i++)
+            search->found |= decl->constructors.items[i]->is_gadt;
+    }
+    type_each_child(type, find_refining_type, search);
+}
+
+/* Asking the types about every case would be slow, so that is left for the matches whose own type
+ * names a GADT or an empty variant. */
+static bool types_may_exclude_cases(Typer *typer, Env *env, Type *scrutinee)
+{
+    RefinementSearch search = { typer, env, type_new_mark(typer), false };
+    find_refining_type(&search, scrutinee);
+    return search.found;
+}
+
+static bool is_excluded_by_types(Search *s, const Trie *trie, TypedPattern *pattern)
+{
+    if (s->compared > MAX_COMPARED)
+        return false;
+    ArenaMark mark = arena_mark(s->arena);
+    s->asks_types = true;
+    bool is_excluded = !is_reachable(s, trie, (TypedPatterns){ 0 }, pattern);
+    arena_rewind(s->arena, mark);
+    return is_excluded;
+}
+
 void match_check_unused(Typer *typer, Env *env, Type *scrutinee, TypedCases cases)
 {
-    bool is_wanted = cases.count > 0 && (diag_warning_enabled(typer->diag, 11) ||
-                                         diag_warning_enabled(typer->diag, 12));
+    bool seeks_unreachable = cases.count > 1 && diag_warning_enabled(typer->diag, 56) &&
+                             types_may_exclude_cases(typer, env, scrutinee);
+    bool is_wanted =
+        cases.count > 0 && (seeks_unreachable || diag_warning_enabled(typer->diag, 11) ||
+                            diag_warning_enabled(typer->diag, 12));
     for (uint32_t i = 0; i < cases.count && !is_wanted; i++)
         is_wanted = is_refutation(&cases.items[i]);
     if (!is_wanted)
@@ -378,6 +426,8 @@ void match_check_unused(Typer *typer, Env *env, Type *scrutinee, TypedCases case
         const TypedCase *c = &cases.items[i];
         if (c->pattern == NULL)
             continue;
+        bool is_excluded = seeks_unreachable && i > 0 && !is_refutation(c) &&
+                           is_excluded_by_types(&s, &trie, c->pattern);
         s.asks_types = is_refutation(c);
         CaseCheck check = { .search = &s, .trie = &trie, .is_guarded = c->guard != NULL };
         bool is_used = check_alternatives(&check, c->pattern);
@@ -385,6 +435,10 @@ void match_check_unused(Typer *typer, Env *env, Type *scrutinee, TypedCases case
             trie_add(&trie, c->pattern);
         else if (!is_used)
             diag_warn(typer->diag, 11, c->pattern->loc, "this match case is unused.");
+        else if (is_excluded)
+            diag_warn(typer->diag, 56, c->pattern->loc,
+                      "no value of this type can reach this case.\nWriting '-> .' says so, and has "
+                      "it checked.");
         for (uint32_t j = 0; is_used && j < check.unused.count; j++)
             diag_warn(typer->diag, 12, check.unused.items[j], "this sub-pattern is unused.");
     }

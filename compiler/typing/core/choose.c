@@ -114,6 +114,27 @@ static void *find_in_scope(Typer *typer, Env *env, Namespace space, const AstPat
     return NULL;
 }
 
+static void warn_if_shadowing(Typer *typer, Env *env, Namespace space, const AstPath *name,
+                              const void *chosen)
+{
+    if (!diag_warning_enabled(typer->diag, WARNING_SHADOWED_MEMBER))
+        return;
+    Candidates visible = candidates_for(typer, env, space, name);
+    visible.is_silent = true;
+    Member member;
+    do
+        member = next_candidate(typer, space, &visible);
+    while (member.desc != NULL && member.desc != chosen);
+    if (member.desc == NULL || visible.source == NULL || visible.source->before == NULL)
+        return;
+    Candidates earlier = candidates_for(typer, visible.source->before, space, name);
+    earlier.is_silent = true;
+    Member hidden = next_candidate(typer, space, &earlier);
+    if (hidden.desc != NULL &&
+        head_path(typer, env, hidden.type) != head_path(typer, env, member.type))
+        env_warn_shadowing(typer, visible.source, space, name->name);
+}
+
 static void *choose_by_type(Typer *typer, Env *env, Namespace space, const AstPath *name,
                             Type *type, const TypeDecl *decl)
 {
@@ -121,8 +142,10 @@ static void *choose_by_type(Typer *typer, Env *env, Namespace space, const AstPa
     /* Generated code gives one name to thousands of types, so search them only when it matters. */
     bool thorough = own == NULL || diag_warning_enabled(typer->diag, WARNING_OUT_OF_SCOPE);
     void *visible = find_in_scope(typer, env, space, name, type, decl, thorough ? UINT32_MAX : 4);
-    if (visible != NULL)
+    if (visible != NULL) {
+        warn_if_shadowing(typer, env, space, name, visible);
         return visible;
+    }
     if (own == NULL)
         fail_not_member(typer, env, space, name, type, decl);
     if (thorough && decl->inlined_in == NULL)
@@ -176,6 +199,7 @@ static void *choose(Typer *typer, Env *env, Namespace space, const AstPath *name
         if (rival.desc != NULL)
             warn_if_rivals(typer, env, name, latest, rival);
     }
+    warn_if_shadowing(typer, env, space, name, latest.desc);
     return latest.desc;
 }
 

@@ -273,10 +273,11 @@ static TypedCase check_opened(PatternChecker *checker, const AstPattern *syntax,
     Env *outer = checker->env;
     Path *module = env_lookup_module(typer, outer, syntax->open.path);
     Loc loc = syntax->open.path->loc;
-    bool *is_used = TYPER_NEW(typer, bool);
-    usage_watch(typer, WARNING_UNUSED_OPEN, is_used, print_name(typer, syntax->open.path), loc,
-                NULL);
-    checker->env = env_open(typer, outer, module, loc, is_used);
+    OpenWatch *watch = TYPER_NEW(typer, OpenWatch);
+    watch->loc = loc;
+    usage_watch(typer, WARNING_UNUSED_OPEN, &watch->is_used, print_name(typer, syntax->open.path),
+                loc, NULL);
+    checker->env = env_open(typer, outer, module, loc, watch);
     TypedCase typed = check_part(checker, syntax->open.pattern, subject, allows_exceptions);
     checker->env = env_close(typer, checker->env);
     return typed;

@@ -158,9 +158,12 @@ Env *env_close(Typer *typer, Env *env)
     return env;
 }
 
-Env *env_open(Typer *typer, Env *env, Path *module, Loc loc, bool *is_used)
+Env *env_open(Typer *typer, Env *env, Path *module, Loc loc, OpenWatch *watch)
 {
-    return add_opened(typer, env, module, loc, (Opened){ .is_used = is_used });
+    if (!watch->is_override && (diag_warning_enabled(typer->diag, WARNING_SHADOWED_NAME) ||
+                                diag_warning_enabled(typer->diag, WARNING_SHADOWED_MEMBER)))
+        watch->before = env;
+    return add_opened(typer, env, module, loc, (Opened){ .watch = watch });
 }
 
 static Env *open_implicitly(Typer *typer, Env *env, const char *name, bool yields_to_units)

@@ -22,8 +22,8 @@ typedef struct Binding {
 typedef struct Opened {
     const struct Opened *earlier;
     Components *components;
-    uint32_t number; /* from 1 */
-    bool *is_used;
+    uint32_t number;      /* from 1 */
+    OpenWatch *watch;     /* NULL for an implicit one */
     Map *skips;           /* by key: a much earlier one, down to which none has that name */
     bool yields_to_units; /* the implicit Stdlib: a user's queue.ml hides Stdlib.Queue */
 } Opened;

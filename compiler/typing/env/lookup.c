@@ -54,10 +54,13 @@ static Binding *lookup_application(Typer *typer, Env *env, const AstPath *name)
     return result;
 }
 
-static void mark_open_used(const Opened *opened)
+void env_warn_shadowing(Typer *typer, OpenWatch *watch, Namespace space, const Symbol *name)
 {
-    if (opened != NULL && opened->is_used != NULL)
-        *opened->is_used = true;
+    bool is_member = space == NAMESPACE_CONSTRUCTOR || space == NAMESPACE_LABEL;
+    if (map_count(typer->arena, &watch->reported, namespace_key(space, name)) == 1)
+        diag_warn(typer->diag, is_member ? WARNING_SHADOWED_MEMBER : WARNING_SHADOWED_NAME,
+                  watch->loc, "this open hides an earlier %s %s, and that name is used later.",
+                  namespace_text(space), name->text);
 }
 
 static bool opened_after(const Opened *opened, const Binding *binding)
@@ -105,7 +108,13 @@ static Binding *try_plain(Typer *typer, Env *env, Namespace space, const Symbol 
 {
     const Opened *source;
     Binding *binding = find_plain(typer, env, space, name, &source);
-    mark_open_used(source);
+    OpenWatch *watch = source != NULL ? source->watch : NULL;
+    if (watch == NULL)
+        return binding;
+    watch->is_used = true;
+    if (watch->before != NULL && (env_visible(typer, watch->before, space, name) != NULL ||
+                                  (space == NAMESPACE_MODULE && units_exists(typer, name))))
+        env_warn_shadowing(typer, watch, space, name);
     return binding;
 }
 
@@ -228,25 +237,28 @@ static SigItem *next_candidate(Typer *typer, Candidates *all, uint32_t *index)
     if (all->member == NULL) {
         all->member = search_opens(typer, &all->opened, all->space, all->name, all->local);
         if (all->member != NULL) {
-            all->current = all->opened;
+            all->source = all->opened->watch;
             all->components = all->opened->components;
             all->opened = all->opened->earlier;
         }
     }
     SigItem *item = NULL;
     if (all->member != NULL) {
-        mark_open_used(all->current);
+        if (all->source != NULL && !all->is_silent)
+            all->source->is_used = true;
         item = components_binding(typer, all->components, all->member)->item;
         *index = all->member->index;
         all->member = all->member->earlier;
     } else if (all->local != NULL) {
+        all->source = NULL;
         item = all->local->item;
         *index = all->local->index;
         all->local = all->local->shadowed;
     } else {
         return NULL;
     }
-    item_mark_used(item);
+    if (!all->is_silent)
+        item_mark_used(item);
     return item_force(typer, item);
 }
 

@@ -11,10 +11,11 @@
 Env *open_path(Typer *typer, Env *env, const AstOpen *syntax)
 {
     const AstPath *name = syntax->module->path;
-    bool *is_used = TYPER_NEW(typer, bool);
+    OpenWatch *watch = TYPER_NEW(typer, OpenWatch);
+    *watch = (OpenWatch){ syntax->loc, .is_override = syntax->is_override };
     usage_watch(typer, syntax->is_override ? WARNING_UNUSED_OPEN_BANG : WARNING_UNUSED_OPEN,
-                is_used, print_name(typer, name), syntax->loc, syntax->attributes);
-    return env_open(typer, env, env_lookup_module(typer, env, name), name->loc, is_used);
+                &watch->is_used, print_name(typer, name), syntax->loc, syntax->attributes);
+    return env_open(typer, env, env_lookup_module(typer, env, name), name->loc, watch);
 }
 
 ModuleType *type_functor_parameter(Typer *typer, Env **env, const AstFunctorParameter *syntax,
