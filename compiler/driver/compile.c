@@ -43,6 +43,8 @@ static void name_unit(Job *job)
     const Symbol *name = compiler->module_name =
         source_unit_name(compiler, output_path(job, ".cmi"));
     const char *pack = compiler->options->pack;
+    if (pack != NULL && parse_module_path(compiler, pack) == NULL)
+        JOB_FAIL(job, "-for-pack takes the name of a module, not %s", pack);
     compiler->unit_name =
         pack != NULL ? symbol_format(compiler->symbols, "%s.%s", pack, name->text) : name;
     bool is_valid = isupper((unsigned char)name->text[0]);

@@ -39,6 +39,7 @@ refuses 'uses Geo.Point, which must come before it' inlayc -pack -o geo.cmx src/
 refuses 'needs its .cmx' inlayc -pack -o geo.cmx src/point.cmi
 refuses 'also named Point' inlayc -pack -o geo.cmx src/point.cmx point.cmx
 refuses 'add -o NAME.cmx' inlayc -pack "${members[@]}"
+refuses 'takes the name of a module, not geo' inlayc -for-pack geo -c point.ml
 refuses 'only -pack takes a .cmi' inlayc src/kinds.cmi
 echo 'let extra = 1' >>src/point.ml
 inlayc -for-pack Geo -c src/point.ml
