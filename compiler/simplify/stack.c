@@ -59,7 +59,6 @@ static Let *last_local_use(const Uses *uses, const Let *let, const Cont *cont)
     return last != NULL ? last->let : NULL;
 }
 
-/* Regions nest, and a new one would have to fit around or between those. */
 static bool has_regions(const Body *body)
 {
     for (uint32_t c = 0; c < body->conts.count; c++)
@@ -67,6 +66,17 @@ static bool has_regions(const Body *body)
             if (let->has_region)
                 return true;
     return false;
+}
+
+/* Regions nest, so among others a new one must lie where none is opened, closed or added to. */
+static bool fits_between_regions(const Candidate *candidate)
+{
+    if (candidate->last_use == NULL)
+        return false;
+    for (const Let *let = candidate->let; let != candidate->last_use->next; let = let->next)
+        if (let->has_region || let->op == OP_BEGIN_REGION || let->op == OP_END_REGION)
+            return false;
+    return true;
 }
 
 static void end_region(Cursor *cursor, Cont *cont, Let *previous, Atom *region)
@@ -139,20 +149,24 @@ static void nest(Candidate *outer, const Candidate *inner)
 
 bool allocate_on_stack(Unit *unit, Arena *arena, Code *code, Body *body)
 {
-    if (code->summary.is_recursive || code->attributes.is_stub || has_regions(body))
+    if (code->summary.is_recursive || code->attributes.is_stub)
         return false;
+    bool is_crowded = has_regions(body);
     Uses uses = { 0 };
     Candidate found[MAX_ALLOCATIONS];
     uint32_t count = 0;
     for (uint32_t c = 0; c < body->conts.count; c++) {
         Cont *cont = body->conts.items[c];
         for (Let *let = cont->first; let != NULL && count < MAX_ALLOCATIONS; let = let->next) {
-            if (!let_allocates(let) || let->arg_count > MAX_WORDS || cont->is_cold)
+            if (!let_allocates(let) || let->has_region || let->arg_count > MAX_WORDS ||
+                cont->is_cold)
                 continue;
             if (uses.first == NULL)
                 uses = uses_find(arena, body);
-            if (is_contained(&uses, let->results[0]))
-                found[count++] = (Candidate){ let, cont, last_local_use(&uses, let, cont), NULL };
+            if (!is_contained(&uses, let->results[0]))
+                continue;
+            found[count] = (Candidate){ let, cont, last_local_use(&uses, let, cont), NULL };
+            count += !is_crowded || fits_between_regions(&found[count]);
         }
     }
     if (count == 0)

@@ -34,12 +34,24 @@ let held n =
   incr cell;
   !(live.cell)
 
+(* A heap allocation moves to the stack in a function that has a region already. *)
+let[@inline] boxed n = (n, n + 1)
+let[@inline never] differ (p : int * int) = if Sys.opaque_identity true then p == (0, 0) else false
+let[@inline never] beside_region n =
+  let mine = pair n in
+  let unequal = differ (boxed n) in
+  scribble ();
+  if unequal then 0 else sum mine + 1
+(* decision: kind=alloc caller=beside_region outcome=stack *)
+
 let () =
+  balanced "beside" (fun () -> beside_region 3);
   balanced "speculated" (fun () -> speculated 4);
   balanced "hinted" (fun () -> descend 5);
   balanced "extra" (fun () -> extra_arguments 7);
   balanced "context" (fun () -> after_inlining 2);
   balanced "held" (fun () -> held 0 + held 10)
+(* expect: beside 8 *)
 (* expect: speculated 22 *)
 (* expect: hinted 25 *)
 (* expect: extra 437 *)
