@@ -3,6 +3,7 @@
 #include "compiler/convert/cycles.h"
 #include "compiler/convert/emit.h"
 #include "compiler/convert/nest.h"
+#include "compiler/convert/unroll.h"
 #include "compiler/cps/fact.h"
 #include "compiler/inlining/copy.h"
 
@@ -137,8 +138,10 @@ static void write_bodies(Converter *c, const Functions *functions)
     for (uint32_t i = 0; i < functions->count; i++)
         if (!functions->bindings[i].function->attributes.is_stub)
             write_body(c, functions->bindings[i].function, functions->members[i].code);
-    if (functions->is_recursive)
+    if (functions->is_recursive) {
+        unroll_group(c, functions->members, functions->count);
         unrecursify_group(c, functions->members, functions->count);
+    }
     for (uint32_t i = 0; i < functions->count; i++) {
         Code *entry = functions->group->functions[i];
         if (entry->role == ROLE_WRAPPER &&

@@ -48,12 +48,18 @@ static bool is_own_closure(const Code *code, const Body *body, const Atom *closu
     return (sibling != NULL ? sibling->args[0] : closure) == body->closure;
 }
 
-/* A call that asks to be inlined is left for Simplify to unroll, or to warn about. */
+bool call_asks_for_copy(const CallAttributes *attributes)
+{
+    return attributes != NULL &&
+           (attributes->inlined == INLINED_ALWAYS ||
+            (attributes->inlined == INLINED_UNROLL && attributes->unroll > 0));
+}
+
+/* A call that asks to be inlined is left to be unrolled, or warned about. */
 bool call_can_be_jump(const Code *code, const Body *body, const Atom *closure,
                       const CallAttributes *attributes)
 {
-    if (attributes != NULL && (attributes->inlined == INLINED_ALWAYS ||
-                               (attributes->inlined == INLINED_UNROLL && attributes->unroll > 0)))
+    if (call_asks_for_copy(attributes))
         return false;
     return closure->form == ATOM_WORD || is_own_closure(code, body, closure);
 }

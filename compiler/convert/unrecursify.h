@@ -23,6 +23,8 @@ bool loop_is_allowed(const Unit *unit, const Code *code, Pass pass);
 /* By an attribute or a replay file. */
 bool loop_is_demanded(const Unit *unit, const Code *code, Pass pass);
 
+/* Whether these are [@inlined], or [@unrolled n] with some levels left. */
+bool call_asks_for_copy(const CallAttributes *attributes);
 /* Whether a direct tail call from `body` to a function of its own group may become a jump. */
 bool call_can_be_jump(const Code *code, const Body *body, const Atom *closure,
                       const CallAttributes *attributes);

@@ -126,6 +126,14 @@ static void note_converted(Gatherer *g, const Body *body)
                 map_put(g->scratch, &g->converted, MAP_KEY(let->origin), let);
 }
 
+static bool names_member(const Group *group, const Symbol *name)
+{
+    for (uint32_t i = 0; i < group->function_count; i++)
+        if (group->functions[i]->name == name)
+            return true;
+    return false;
+}
+
 /* Whether a call that is gone went round a loop. */
 static bool closed_a_loop(const Gatherer *g, const Decision *call)
 {
@@ -135,8 +143,10 @@ static bool closed_a_loop(const Gatherer *g, const Decision *call)
     const Origin *loop = origin_of(g->unit->sites, code->loop_site, code->via);
     const Decision *verdict = map_get(&g->last, MAP_KEY(loop));
     return verdict != NULL && verdict->outcome == OUTCOME_LOOPIFIED &&
-           (call->function == code->name || (verdict->reason == REASON_MUTUALLY_TAIL_RECURSIVE &&
-                                             call->reason == REASON_RECURSIVE));
+           (call->function == code->name ||
+            (verdict->reason == REASON_MUTUALLY_TAIL_RECURSIVE &&
+             call->reason == REASON_RECURSIVE) ||
+            (call->pass == PASS_CLOSURE_CONVERSION && names_member(code->group, call->function)));
 }
 
 static void settle(Gatherer *g, Decision *decision)

@@ -51,6 +51,7 @@
     X(CLASSIC_SMALL, "classic_small", "the body is small enough to inline on sight") \
     X(CLASSIC_TOO_LARGE, "classic_too_large", "the body is too large to inline on sight") \
     X(CLASSIC_HAS_CLOSURES, "classic_has_closures", "the body defines functions of its own") \
+    X(CLASSIC_NO_COPIES, "classic_no_copies", "only Simplify makes specialised copies") \
     X(STUB, "stub", "the callee is a wrapper made by the compiler") \
     X(WRAPPER_CALL, "wrapper_call", "a wrapper only passes its arguments on") \
     X(ALWAYS_ATTRIBUTE, "always_attribute", "the definition has [@inline]") \

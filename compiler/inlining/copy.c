@@ -268,13 +268,23 @@ static void copy_conts(Copier *copier, uint32_t first, const Cont *peeled)
     inliner->in_cold_code = in_cold_code;
 }
 
+static const Cont *loop_to_peel(const Body *source, uint32_t peel)
+{
+    for (uint32_t c = 0; peel > 0 && c < source->conts.count; c++)
+        if (source->conts.items[c]->is_self_loop)
+            return source->conts.items[c];
+    return NULL;
+}
+
+uint32_t copy_multiplicity(const Body *source, uint32_t peel)
+{
+    return loop_to_peel(source, peel) != NULL ? peel : 1;
+}
+
 static void copy_peeling(Copier *copier)
 {
     const Conts *conts = &copier->copy.source->conts;
-    const Cont *header = NULL;
-    for (uint32_t c = 0; copier->copy.peel > 0 && c < conts->count; c++)
-        if (conts->items[c]->is_self_loop)
-            header = conts->items[c];
+    const Cont *header = loop_to_peel(copier->copy.source, copier->copy.peel);
     copy_conts(copier, 0, header);
     for (uint32_t done = 1; header != NULL && copier->conts[header->index] != NULL; done++) {
         for (uint32_t c = header->index + 1; c < conts->count; c++)

@@ -23,6 +23,9 @@ typedef struct Copy {
 /* Starts in the builder's current continuation, and leaves none. */
 void copy_body(Inliner *inliner, const Copy *copy);
 
+/* How many times over a copy that peels so many iterations repeats `source`. */
+uint32_t copy_multiplicity(const Body *source, uint32_t peel);
+
 /* Writes `call` as it stands, with no decision. */
 Atom **copy_call(Inliner *inliner, const Call *call);
 

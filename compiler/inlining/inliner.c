@@ -17,7 +17,7 @@ typedef struct Inlining {
     const struct Inlining *outer;
     const Call *call;
     const Code *callee;
-    const CallAttributes *recursive_calls; /* for those that go back into the callee's group */
+    uint32_t unroll; /* the levels of recursion to inline, this one included */
 } Inlining;
 
 void inliner_start(Inliner *inliner, Builder *builder, Pass pass)
@@ -83,6 +83,19 @@ static uint64_t knowledge_of(const Call *call, const Code *callee)
     return hash | 1;
 }
 
+/* What `inner`, a call back into the callee's group, is left to do. */
+static const CallAttributes *rest_of_unrolling(Unit *unit, const Inlining *inlining,
+                                               const Call *inner)
+{
+    const Call *outer = inlining->call;
+    CallAttributes *rest = ARENA_NEW(&unit->compiler->arena, CallAttributes);
+    rest->inlined = INLINED_UNROLL;
+    rest->unroll = inlining->unroll > 0 ? inlining->unroll - 1 : 0;
+    rest->links = inner->origin->depth - outer->origin->depth +
+                  (outer->attributes != NULL ? outer->attributes->links : 0);
+    return rest;
+}
+
 static Atom **write_inner_call(Inliner *inliner, const Copy *copy, const Call *inner)
 {
     const Inlining *inlining = copy->client;
@@ -91,9 +104,9 @@ static Atom **write_inner_call(Inliner *inliner, const Copy *copy, const Call *i
     if (host->attributes.is_stub && call.origin == copy->via) {
         call.attributes = inlining->call->attributes;
         call.loc = inlining->call->loc;
-    } else if (inlining->recursive_calls != NULL && call.callee != NULL &&
+    } else if (host->summary.is_recursive && !host->attributes.is_stub && call.callee != NULL &&
                call.callee->group->family == host->group->family) {
-        call.attributes = inlining->recursive_calls;
+        call.attributes = rest_of_unrolling(inliner->builder->unit, inlining, inner);
     }
     return inliner_call(inliner, &call);
 }
@@ -114,13 +127,9 @@ static Cont *return_point(Builder *builder, const Call *call, const Code *callee
 static Atom **substitute(Inliner *inliner, const Call *call, Code *callee, uint32_t unroll)
 {
     Builder *builder = inliner->builder;
-    Inlining inlining = { .outer = inliner->innermost, .call = call, .callee = callee };
-    if (callee->summary.is_recursive && !callee->attributes.is_stub) {
-        CallAttributes *rest = ARENA_NEW(&builder->unit->compiler->arena, CallAttributes);
-        *rest =
-            (CallAttributes){ .inlined = INLINED_UNROLL, .unroll = unroll > 0 ? unroll - 1 : 0 };
-        inlining.recursive_calls = rest;
-    }
+    Inlining inlining = {
+        .outer = inliner->innermost, .call = call, .callee = callee, .unroll = unroll
+    };
     const Renaming *outer = inliner->renaming;
     Renaming renaming = { callee->name, call->origin->site->owner->name, outer };
     if (callee->attributes.is_functor)
@@ -161,7 +170,8 @@ static Atom **inline_call(Inliner *inliner, const Call *call, Code *callee, uint
     }
     callee->was_inlined = true;
     if (!callee->attributes.is_functor)
-        inliner->growth += callee->summary.size * (unroll > 1 ? unroll : 1);
+        inliner->growth += callee->summary.size *
+                           copy_multiplicity(code_body(inliner->builder->unit, callee), unroll);
     inliner_mark(inliner, callee, call->origin, call->loc);
     return substitute(inliner, call, callee, unroll);
 }
@@ -288,7 +298,7 @@ static Atom **call_partially(Inliner *inliner, const Call *call, Code *callee)
     Builder *builder = inliner->builder;
     record_refusal(inliner, call, callee, REASON_PARTIAL_APPLICATION);
     if (call->origin != NULL && call->attributes != NULL && !inliner->in_trial)
-        inliner_warn_at(builder->unit, call->origin->site, call->attributes, false,
+        inliner_warn_at(builder->unit, call->origin, call->attributes, false,
                         REASON_PARTIAL_APPLICATION);
     Atom **result = ARENA_NEW(builder->arena, Atom *);
     *result = partial_apply(inliner, call, callee);

@@ -49,7 +49,7 @@ bool inliner_is_within(const Inliner *inliner, const Code *callee);
 void inliner_mark(Inliner *inliner, const Code *callee, const Origin *call, const Loc *loc);
 
 /* Gives warning 55, once for a site of this unit, if a call that stays asked not to. */
-void inliner_warn_at(Unit *unit, const Site *site, const CallAttributes *attributes,
+void inliner_warn_at(Unit *unit, const Origin *call, const CallAttributes *attributes,
                      bool is_specialised, Reason reason);
 /* The same for every call of the finished unit, with the last word on it. */
 void inliner_warn(Unit *unit);

@@ -1,6 +1,7 @@
 #include "compiler/inlining/policy.h"
 
 #include "compiler/decisions/replay.h"
+#include "compiler/inlining/copy.h"
 #include "compiler/inlining/cost.h"
 #include "compiler/inlining/trial.h"
 #include "compiler/inlining/version.h"
@@ -54,7 +55,7 @@ static bool refuse(Case *c, Reason reason)
  * of all the others. */
 static bool accept(Case *c, Reason reason)
 {
-    if (c->callee->summary.depth >= FORCED_DEPTH)
+    if (c->callee->summary.depth >= FORCED_DEPTH || c->evidence->depth >= FORCED_DEPTH)
         return refuse(c, REASON_TOO_DEEP);
     return conclude(c, OUTCOME_INLINED, reason);
 }
@@ -71,7 +72,7 @@ static bool within(Case *c, double measured, double limit, const char *flag)
 #define WITHIN(c, measured, field) within(c, measured, (c)->policy->field, flags.field)
 
 /* The part of the caller's growth, with this callee, that its own calls do not excuse. */
-static double growth_with(const Case *c, uint32_t size)
+static double growth_with(const Case *c, double size)
 {
     const Definition *caller = c->inliner->builder->code->definition;
     uint32_t calls = caller != NULL ? caller->site_counts[SITE_CALL] : 0;
@@ -92,9 +93,8 @@ static bool force(Case *c, Reason reason, uint32_t unroll)
 {
     if (!has_body(c))
         return refuse(c, REASON_RECURSIVE);
-    if (c->evidence->depth >= FORCED_DEPTH)
-        return refuse(c, REASON_TOO_DEEP);
-    if (growth_with(c, c->callee->summary.size) > FORCED_GROWTH + c->policy->max_growth)
+    double copies = copy_multiplicity(code_body(c->unit, c->callee), unroll);
+    if (growth_with(c, copies * c->callee->summary.size) > FORCED_GROWTH + c->policy->max_growth)
         return refuse(c, REASON_GROWTH_LIMIT);
     c->verdict->unroll = unroll;
     return accept(c, reason);
@@ -112,7 +112,7 @@ static bool obey_attributes(Case *c)
         return c->requests.unroll == 0 ? refuse(c, REASON_UNROLL_LIMIT)
                                        : force(c, REASON_UNROLLED, c->requests.unroll);
     case INLINED_HINT:
-        if (declared->inline_ == INLINE_NEVER || is_being_simplified(c))
+        if (is_being_simplified(c))
             break;
         return force(c, REASON_INLINED_ATTRIBUTE, 1);
     case INLINED_ALWAYS:
@@ -273,12 +273,17 @@ static void decide_specialisation(Case *c, bool is_forced)
                                : REASON_KNOWN_ARGUMENT;
     if (callee->summary.is_specialised)
         conclude(c, OUTCOME_SPECIALISED, reason);
-    if (c->inliner->pass != PASS_SIMPLIFY || c->inliner->in_trial)
+    bool is_classic = c->inliner->pass != PASS_SIMPLIFY;
+    if (c->inliner->in_trial || (is_classic && !is_asked))
         return;
     uint32_t earner = 0;
     const Fact **assumed = version_assumptions(c->unit, callee, c->call->args, is_asked, &earner);
     if (assumed == NULL)
         return;
+    if (is_classic) {
+        refuse(c, REASON_CLASSIC_NO_COPIES);
+        return;
+    }
     /* The recursive calls within a copy go to that copy, whatever the limits. */
     const Code *existing = version_for_arguments(c->inliner->builder, callee, assumed, NULL);
     if (existing == NULL || existing->state != CODE_SIMPLIFYING) {

@@ -13,10 +13,13 @@ static const char *unmet_request(const CallAttributes *attributes, bool is_speci
     return attributes->specialised == REQUEST_ALWAYS && !is_specialised ? "specialised" : NULL;
 }
 
-void inliner_warn_at(Unit *unit, const Site *site, const CallAttributes *attributes,
+void inliner_warn_at(Unit *unit, const Origin *call, const CallAttributes *attributes,
                      bool is_specialised, Reason reason)
 {
     Compiler *compiler = unit->compiler;
+    for (uint32_t i = 0; i < attributes->links; i++)
+        call = call->via;
+    const Site *site = call->site;
     const char *request = unmet_request(attributes, is_specialised);
     if (request == NULL || compiler->options->level == LEVEL_O0 ||
         site->loc.file != compiler->diag.source_name ||
@@ -50,7 +53,7 @@ static void warn_in(Unit *unit, const Code *code)
             const Decision *verdict =
                 last_verdict(&unit->compiler->scratch, &verdicts, code, let->origin);
             if (verdict != NULL)
-                inliner_warn_at(unit, let->origin->site, let->attributes,
+                inliner_warn_at(unit, let->origin, let->attributes,
                                 verdict->outcome == OUTCOME_SPECIALISED, verdict->reason);
         }
     }

@@ -29,6 +29,9 @@ typedef enum {
 typedef struct {
     InlinedAttribute inlined;
     uint32_t unroll; /* with INLINED_UNROLL */
+    /* For a call that only continues an unrolling: how far up its chain of inlined calls is
+     * the one that asked. */
+    uint32_t links;
     Request specialised, tailcall;
 } CallAttributes;
 

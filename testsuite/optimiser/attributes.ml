@@ -57,6 +57,29 @@ let rec by_fours n total = if n = 0 then total else (by_fours [@unrolled 3]) (n 
 (* decision: kind=call caller=by_fours outcome=inlined reason=unrolled *)
 (* decision: kind=loop function=by_fours outcome=loopified *)
 (* no ir by_fours: call *)
+(* decision -Oclassic: kind=loop function=by_fours outcome=loopified reason=tail_recursive *)
+(* no ir by_fours -Oclassic: call *)
+
+let rec ping n = if n = 0 then 0 else (pong [@inlined]) (n - 1)
+and pong n = if n = 0 then 1 else ping (n - 1)
+(* decision -Oclassic: caller=ping function=pong outcome=inlined reason=inlined_attribute *)
+(* no ir ping -Oclassic: call *)
+
+(* A level of recursion is one copy, however many levels are asked for. *)
+let rec count n = if n = 0 then 0 else 1 + count (n - 1)
+let hundred () = (count [@unrolled 101]) 100
+(* ir hundred -Oclassic: return 100 *)
+
+let hint_wins x = (never [@inlined hint]) x
+(* decision: caller=hint_wins outcome=inlined reason=inlined_attribute *)
+
+let[@inline never] subtract ~left ~right = left - right
+let omitting right = (subtract [@inlined]) ~right
+(* decision: function=subtract outcome=inlined reason=inlined_attribute *)
+
+let[@inline never] rec tick n = n = 0 || tock (n - 1)
+and[@inline never] tock n = n > 0 && tick (n - 1)
+(* decision: caller=tock function=tick outcome=not_inlined reason=loop_jump *)
 
 let[@specialise] rec repeat step n = if n = 0 then 0 else step + repeat step (n - 1)
 let by_definition n = repeat 3 n
@@ -88,6 +111,6 @@ let () =
     [ uses_never 1; site_wins 2; uses_always 3 - kept 3; hinted succ 0; uses_cold (-1);
       first_iteration 9; cube 3; partly_unrolled 2 5; six (); unrolled_twice 5; by_fours 10 0;
       by_definition 4; List.hd (by_site [ 2 ]); loop_by_site 4; List.hd (unspecialised [ 1 ]);
-      handler 2; List.length (upto 1 1000) ];
+      handler 2; List.length (upto 1 1000); ping 7; hundred (); omitting 1 ~left:3 ];
   print_endline "."
-(* expect: 2 3 0 1 1 5 27 32 6 120 55 12 16 16 2 5 1000 . *)
+(* expect: 2 3 0 1 1 5 27 32 6 120 55 12 16 16 2 5 1000 1 100 2 . *)

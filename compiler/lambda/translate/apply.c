@@ -135,12 +135,17 @@ static bool applies_before(TypedArguments arguments, uint32_t index)
 }
 
 /* A function of the omitted parameters. `operands` has NULL in their places. */
-static Lambda *await_omitted(Translator *t, Loc loc, LambdaVariable *callee,
+static Lambda *await_omitted(Translator *t, const TypedExpr *expr, LambdaVariable *callee,
                              TypedArguments arguments, Lambdas operands)
 {
+    Loc loc = expr->loc;
     FunctionScope scope;
     LambdaFunction *stub = function_enter_made(t, &scope, "(partial)", loc);
-    stub->attributes.is_stub = true;
+    CallAttributes requests = { 0 };
+    read_call_attributes(t, expr->apply.callee->attributes, &requests);
+    /* A stub's call is no site, so nothing could be asked of it. */
+    stub->attributes.is_stub =
+        requests.inlined == INLINED_DEFAULT && requests.specialised == REQUEST_DEFAULT;
     uint32_t count = 0;
     for (; count < arguments.count; count++) {
         const TypedArgument *argument = &arguments.items[count];
@@ -158,10 +163,12 @@ static Lambda *await_omitted(Translator *t, Loc loc, LambdaVariable *callee,
     }
     Lambda *body = lambda_apply(t->unit, t->owner, loc, lambda_use(t->unit, callee),
                                 lambda_list(t->unit, operands.items, count));
-    if (count == arguments.count)
+    if (count == arguments.count) {
+        body->apply->attributes = requests;
         return function_leave(t, &scope, place_call(t, body, NULL, arguments, CALL_TAIL));
+    }
     LambdaVariable *applied = lambda_temporary(t->unit, "applied", NULL);
-    Lambda *rest = await_omitted(t, loc, applied, slice(arguments, count, arguments.count),
+    Lambda *rest = await_omitted(t, expr, applied, slice(arguments, count, arguments.count),
                                  (Lambdas){ operands.items + count, operands.count - count, 0 });
     return function_leave(t, &scope, lambda_let(t->unit, applied, body, rest));
 }
@@ -183,7 +190,7 @@ static Lambda *apply_with_omissions(Translator *t, const TypedExpr *expr, uint32
         operands.items[i] = translate_expr(t, rest.items[i].value);
         chain_operands(t->unit, &chain, (Lambdas){ &operands.items[i], 1, 1 });
     }
-    return chain_end(&chain, await_omitted(t, expr->loc, callee, rest, operands));
+    return chain_end(&chain, await_omitted(t, expr, callee, rest, operands));
 }
 
 Lambda *translate_apply(Translator *t, const TypedExpr *expr)
