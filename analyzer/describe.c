@@ -161,7 +161,9 @@ static void describe_trial(Arena *arena, const Decision *decision, Strings *line
         vec_push(arena, lines,
                  arena_format(arena, "the benefit counts %s times at loop depth %u",
                               describe_figure(arena, decision->weight), decision->loop_depth));
-    if (decision->earned_by != NULL)
+    if (decision->weight == 0)
+        vec_push(arena, lines, "the benefit does not count, as an argument is a visitor");
+    else if (decision->earned_by != NULL)
         vec_push(arena, lines,
                  arena_format(arena, "knowing the argument %s earns most of it",
                               decision->earned_by->text));

@@ -1,5 +1,6 @@
 #include "compiler/inlining/policy.h"
 
+#include "compiler/cps/fact.h"
 #include "compiler/decisions/replay.h"
 #include "compiler/inlining/copy.h"
 #include "compiler/inlining/cost.h"
@@ -144,10 +145,22 @@ static bool decide_classic(Case *c)
     return has_body(c) ? accept(c, REASON_CLASSIC_SMALL) : refuse(c, REASON_OPAQUE);
 }
 
+static bool passes_visitor(const Case *c)
+{
+    uint64_t called = c->callee->summary.called_params;
+    for (uint32_t i = 0; i < c->call->arg_count && i < 64; i++)
+        if ((called >> i & 1) && version_is_visitor(c->unit, fact_of(c->unit, c->call->args[i])))
+            return true;
+    return false;
+}
+
 /* How many times the call is taken to run. A call that came with an inlined body was refused
  * there already: unless an argument has become known, trying harder here only starts a cascade. */
 static double weight_of(const Case *c)
 {
+    /* Every call that a visitor's member makes would become direct, and be inlined in turn. */
+    if (passes_visitor(c))
+        return 0;
     const Inliner *inliner = c->inliner;
     const Code *caller = inliner->builder->code;
     uint32_t own_depth = caller->via != NULL ? caller->via->depth + 1 : 0;

@@ -61,14 +61,19 @@ void version_charge(Code *code)
         progenitor(code, &generations)->offspring += code->summary.size;
 }
 
-bool version_gains_from(Unit *unit, const Fact *fact)
+bool version_is_visitor(Unit *unit, const Fact *fact)
 {
     if (!fact_has_function(unit, fact))
         return false;
     uint32_t width = fact->kind == FACT_BLOCK      ? fact->block.count
                      : fact->kind == FACT_CONSTANT ? fact->constant->data->count
                                                    : 0;
-    return width <= MAX_DICTIONARY_WIDTH;
+    return width > MAX_DICTIONARY_WIDTH;
+}
+
+bool version_gains_from(Unit *unit, const Fact *fact)
+{
+    return fact_has_function(unit, fact) && !version_is_visitor(unit, fact);
 }
 
 static bool descends_from(const Code *code, const Group *family)

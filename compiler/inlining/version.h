@@ -17,6 +17,8 @@ bool version_may_be_made(Code *maker);
 /* Counts the final size of `code`, if it is a version, against that limit. */
 void version_charge(Code *code);
 
+/* Whether it is a wide record of functions, whose members call one another through it. */
+bool version_is_visitor(Unit *unit, const Fact *fact);
 /* Whether a function that calls an argument is worth copying for this knowledge of it. */
 bool version_gains_from(Unit *unit, const Fact *fact);
 

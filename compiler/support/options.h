@@ -15,7 +15,7 @@ typedef enum { LEVEL_O0, LEVEL_CLASSIC, LEVEL_O2, LEVEL_O3 } Level;
     X(threshold, "-inline-threshold", 0, 10, 15) \
     X(max_depth, "-inline-max-depth", 1, 4, 8) \
     X(max_growth, "-inline-max-growth", 2000, 2000, 4000) \
-    X(max_specialised_size, "-inline-max-specialised-size", 0, 600, 2000) \
+    X(max_specialised_size, "-inline-max-specialised-size", 0, 600, 800) \
     X(max_nest_size, "-inline-max-nest-size", 600, 600, 600) \
     X(call_cost, "-inline-call-cost", 5, 5, 8) \
     X(alloc_cost, "-inline-alloc-cost", 10, 10, 15) \
