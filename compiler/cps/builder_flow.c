@@ -1,6 +1,7 @@
 /* The builder's continuations and exits. Until a continuation is entered, its `idom` is the
  * common dominator of the edges seen so far, and NULL means that nothing reaches it. */
 #include "compiler/cps/builder.h"
+#include "compiler/cps/cases.h"
 #include "compiler/cps/fact.h"
 #include "compiler/cps/flow.h"
 
@@ -90,6 +91,9 @@ Atom **builder_enter(Builder *builder, Cont *cont)
     open_cont(builder, cont);
     if (is_sole && pred->exit.kind != EXIT_JUMP)
         assume_branch(builder, cont, &pred->exit);
+    /* The edges of one exit are adjacent. An arm with one case has just learnt its value. */
+    if (is_sole ? pred->exit.kind == EXIT_IF : pred == vec_last(&cont->preds))
+        cases_learn(builder, &pred->exit);
     Atom **values = ARENA_ARRAY(builder->arena, Atom *, cont->param_count);
     for (uint32_t i = 0; i < cont->param_count; i++)
         values[i] = join_param(builder, cont, i);
@@ -173,6 +177,25 @@ void builder_if(Builder *builder, Atom *condition, Cont *then, Cont *otherwise)
         write_exit(builder, EXIT_IF, &condition, 1, (Cont *[]){ then, otherwise }, 2);
 }
 
+/* The cases that are ruled out go to a target that is needed anyway. */
+static void write_switch(Builder *builder, Atom *scrutinee, int64_t low, Cont *const *targets,
+                         uint32_t count)
+{
+    uint32_t first = 0;
+    while (first + 1 < count && !cases_allow(builder, scrutinee, low + first))
+        first++;
+    Cont **open = ARENA_ARRAY(builder->arena, Cont *, count);
+    bool branches = false;
+    for (uint32_t i = 0; i < count; i++) {
+        open[i] = targets[cases_allow(builder, scrutinee, low + i) ? i : first];
+        branches |= open[i] != targets[first];
+    }
+    if (branches)
+        write_exit(builder, EXIT_SWITCH, &scrutinee, 1, open, count)->low = low;
+    else
+        take_branch(builder, targets[first]);
+}
+
 void builder_switch(Builder *builder, Atom *scrutinee, int64_t low, Cont *const *targets,
                     uint32_t count)
 {
@@ -180,7 +203,7 @@ void builder_switch(Builder *builder, Atom *scrutinee, int64_t low, Cont *const 
         return;
     scrutinee = known_resolve(&builder->known, builder->current, scrutinee);
     if (scrutinee->form == ATOM_VAR) {
-        write_exit(builder, EXIT_SWITCH, &scrutinee, 1, targets, count)->low = low;
+        write_switch(builder, scrutinee, low, targets, count);
         return;
     }
     uint64_t arm = (uint64_t)(scrutinee->word >> 1) - (uint64_t)low;

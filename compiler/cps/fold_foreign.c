@@ -75,6 +75,16 @@ static Atom *compare_floats(Builder *builder, int meaning, Atom *a, Atom *b)
     return builder_binary(builder, OP_FCOMPARE, meaning, KIND_VALUE, x, y);
 }
 
+static Atom *compare_boxed_integers(Builder *builder, int meaning, ShapeKind shape, Atom *a,
+                                    Atom *b)
+{
+    BoxKind box = shape == SHAPE_INT32   ? BOX_INT32
+                  : shape == SHAPE_INT64 ? BOX_INT64
+                                         : BOX_NATIVEINT;
+    Atom *x = builder_unary(builder, OP_UNBOX, box, KIND_INT, a);
+    return compare_words(builder, meaning, x, builder_unary(builder, OP_UNBOX, box, KIND_INT, b));
+}
+
 static Atom *compare_strings(Builder *builder, int meaning, Atom *a, Atom *b)
 {
     Atom *zero = unit_int(builder->unit, 0);
@@ -152,6 +162,8 @@ static Atom *fold_comparison(Builder *builder, Let *let, int meaning)
     }
     if (left == SHAPE_FLOAT && right == SHAPE_FLOAT)
         return compare_floats(builder, meaning, a, b);
+    if (left == right && left >= SHAPE_INT32 && left <= SHAPE_NATIVEINT)
+        return compare_boxed_integers(builder, meaning, left, a, b);
     if (left == SHAPE_STRING && right == SHAPE_STRING)
         return compare_strings(builder, meaning, a, b);
     uint32_t width = flat_width(builder->unit, a);
@@ -183,13 +195,28 @@ static const Shape *shape_of_array(Unit *unit, Atom *element)
     return is_known ? shape_scalar(SHAPE_VALUE_ARRAY) : NULL;
 }
 
+static const Symbol *literal_text(Unit *unit, Atom *atom)
+{
+    const Static *data = atom->form == ATOM_STATIC ? static_force(unit, atom->data) : NULL;
+    return data != NULL && data->kind == STATIC_STRING ? data->text : NULL;
+}
+
+/* Texts are interned, so equal ones are one symbol. */
+static Atom *fold_string_equality(Unit *unit, const Let *let)
+{
+    if (let->arg_count != 2 || !symbol_is(let->foreign->symbol, "caml_string_equal"))
+        return NULL;
+    const Symbol *a = literal_text(unit, let->args[0]), *b = literal_text(unit, let->args[1]);
+    return a != NULL && b != NULL ? unit_int(unit, a == b) : NULL;
+}
+
 Atom *fold_foreign(Builder *builder, Let *let, Result *result)
 {
     if (result->shape == NULL && let_makes_array(let))
         result->shape = shape_of_array(builder->unit, let->args[1]);
     int meaning = classify(let);
     if (meaning == NOT_POLYMORPHIC)
-        return NULL;
+        return fold_string_equality(builder->unit, let);
     result->shape = shape_scalar(SHAPE_IMMEDIATE);
     Atom *folded =
         meaning == HASH ? fold_hash(builder, let) : fold_comparison(builder, let, meaning);

@@ -1,11 +1,7 @@
 /* Integer arithmetic and comparison. */
+#include "compiler/cps/cases.h"
 #include "compiler/cps/fact.h"
 #include "compiler/cps/fold.h"
-
-static int64_t number_of(const Atom *constant)
-{
-    return constant->kind == KIND_VALUE ? constant->word >> 1 : constant->word;
-}
 
 static Atom *number(Builder *builder, Kind kind, uint64_t value)
 {
@@ -63,7 +59,7 @@ static Atom *fold_division(Builder *builder, Op op, Kind kind, Atom *a, int64_t 
 
 static Atom *fold_with_constant(Builder *builder, Op op, Kind kind, Atom *a, Atom *b)
 {
-    int64_t n = number_of(b);
+    int64_t n = atom_number(b);
     if (op == OP_DIV || op == OP_MOD)
         return fold_division(builder, op, kind, a, n);
     if (n == 0)
@@ -80,7 +76,7 @@ static Atom *fold_with_constant(Builder *builder, Op op, Kind kind, Atom *a, Ato
     const Let *inner = op < OP_SHL ? atom_def(a, op) : NULL;
     if (inner == NULL || inner->args[1]->form != ATOM_WORD)
         return NULL;
-    Atom *both = evaluate(builder, op, kind, number_of(inner->args[1]), n);
+    Atom *both = evaluate(builder, op, kind, atom_number(inner->args[1]), n);
     return builder_binary(builder, op, 0, kind, inner->args[0], both);
 }
 
@@ -101,7 +97,7 @@ static Atom *fold_arithmetic(Builder *builder, Let *let, Kind kind)
     if (b->form != ATOM_WORD)
         return NULL;
     if (a->form == ATOM_WORD)
-        return evaluate(builder, op, kind, number_of(a), number_of(b));
+        return evaluate(builder, op, kind, atom_number(a), atom_number(b));
     return fold_with_constant(builder, op, kind, a, b);
 }
 
@@ -160,7 +156,7 @@ static Atom *find_comparison(Builder *builder, Condition condition, Atom *a, Ato
     Atom *found = known_find(&builder->known, builder->current, &expression);
     if (found == NULL || found->form != ATOM_WORD)
         return NULL;
-    return truth(builder, number_of(found) != (condition & 1));
+    return truth(builder, atom_number(found) != (condition & 1));
 }
 
 static Atom *fold_compare(Builder *builder, Let *let)
@@ -179,14 +175,14 @@ static Atom *fold_compare(Builder *builder, Let *let)
         return truth(builder, condition == COND_NE);
     if (a->form != ATOM_VAR)
         return NULL;
-    if (a->def != NULL && (a->kind == KIND_INT || atom_is_immediate(a))) {
-        int settled = compare_ranges(condition, atom_range(a), atom_range(b));
-        if (settled >= 0)
-            return truth(builder, settled);
-    }
+    int settled = cases_compare(builder, condition, a, b);
+    if (settled < 0 && a->def != NULL && (a->kind == KIND_INT || atom_is_immediate(a)))
+        settled = compare_ranges(condition, atom_range(a), atom_range(b));
+    if (settled >= 0)
+        return truth(builder, settled);
     Atom *result = NULL;
     if (a->def != NULL && b->form == ATOM_WORD)
-        result = compare_through(builder, condition, a, number_of(b));
+        result = compare_through(builder, condition, a, atom_number(b));
     if (atom_def(a, OP_TAG) && atom_def(b, OP_TAG) && fits_tagged(atom_range(a->def->args[0])) &&
         fits_tagged(atom_range(b->def->args[0])))
         result = builder_binary(builder, OP_COMPARE, condition, KIND_VALUE, a->def->args[0],
@@ -202,7 +198,7 @@ static Atom *fold_conversion(Builder *builder, const Let *let, Kind kind)
 {
     Atom *a = let->args[0];
     if (a->form == ATOM_WORD) {
-        uint64_t n = (uint64_t)number_of(a);
+        uint64_t n = (uint64_t)atom_number(a);
         if (let->op == OP_SIGN_EXTEND)
             n = (uint64_t)(int64_t)(int32_t)n;
         else if (let->op == OP_BYTE_SWAP)

@@ -134,6 +134,12 @@ typedef struct {
     uint32_t var_count;
 } Body;
 
+/* The number that an ATOM_WORD stands for. */
+static inline int64_t atom_number(const Atom *constant)
+{
+    return constant->kind == KIND_VALUE ? constant->word >> 1 : constant->word;
+}
+
 static inline uint32_t let_use_count(const Let *let)
 {
     return let->arg_count + let->has_region;

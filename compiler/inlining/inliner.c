@@ -169,7 +169,11 @@ static Atom **inline_call(Inliner *inliner, const Call *call, Code *callee, uint
         return substitute(inliner, call, callee, unroll);
     }
     callee->was_inlined = true;
-    if (!callee->attributes.is_functor)
+    if (call->origin->depth == 0 && callee->attributes.is_functor)
+        inliner->functor_growth = 0;
+    if (callee->attributes.is_functor)
+        inliner->functor_growth += callee->summary.size;
+    else
         inliner->growth += callee->summary.size *
                            copy_multiplicity(code_body(inliner->builder->unit, callee), unroll);
     inliner_mark(inliner, callee, call->origin, call->loc);

@@ -30,7 +30,8 @@ typedef struct Inliner {
 
     bool keeps_verdicts; /* it only expands stubs */
     bool in_trial, in_cold_code;
-    uint32_t growth; /* the size that inlining has added to this function */
+    uint32_t growth;         /* the size that inlining has added to this function */
+    uint32_t functor_growth; /* of functors: since the last one that the source itself applied */
     const struct Renaming *renaming;
     const struct Inlining *innermost;
     Map verdicts;

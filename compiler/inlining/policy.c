@@ -11,6 +11,8 @@ enum {
     /* Attributes and replay files outrank the policy's limits, but not these. */
     FORCED_DEPTH = 128,
     FORCED_GROWTH = 8000,
+    /* Of all the functors that one application leads to. */
+    MAX_FUNCTOR_GROWTH = 20000,
     /* A function that makes many calls has a budget to match. */
     GROWTH_PER_CALL = 20,
     CREDIT_PER_LOOP = 2,
@@ -58,6 +60,9 @@ static bool accept(Case *c, Reason reason)
 {
     if (c->callee->summary.depth >= FORCED_DEPTH || c->evidence->depth >= FORCED_DEPTH)
         return refuse(c, REASON_TOO_DEEP);
+    if (c->callee->attributes.is_functor && c->evidence->depth > 0 &&
+        c->inliner->functor_growth > MAX_FUNCTOR_GROWTH)
+        return refuse(c, REASON_GROWTH_LIMIT);
     return conclude(c, OUTCOME_INLINED, reason);
 }
 

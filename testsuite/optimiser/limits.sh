@@ -33,3 +33,13 @@ inlayc -O3 -inlining-report -c main.ml
 reasons f40 >found
 contains found growth_limit
 (($(size f40) < 30000)) || fail "f40 grew to $(size f40)"
+
+# So does each functor.
+{
+    echo 'module type S = sig val f : int -> int end'
+    echo 'module F0 (X : S) = struct let f x = X.f (X.f x) end'
+    for i in {1..30}; do echo "module F$i (X : S) = F$((i - 1)) (F$((i - 1)) (X))"; done
+    echo 'module A = F30 (struct let f = succ end)'
+} >main.ml
+inlayc -O3 -inlining-report -c main.ml
+contains main.inlay.jsonl '"reason":"growth_limit"'

@@ -46,6 +46,25 @@ let refined colour x =
   | Green | Blue -> 0
 (* no ir refined: 100[12] *)
 
+type suit = Clubs | Diamonds | Hearts | Spades | Joker
+
+let rank x = function Clubs -> x * 1001 | Diamonds -> x * 1002 | Hearts -> x * 1003 | Spades -> x * 1004 | Joker -> x * 1005
+let black suit x = match suit with Clubs | Spades -> (rank [@inlined]) x suit | Diamonds -> 1 | Hearts -> 2 | Joker -> 3
+(* no ir black: 100[235] *)
+let red suit x = match suit with Diamonds | Hearts -> (rank [@inlined]) x suit | _ -> 0
+(* no ir red: 100[145] *)
+let not_clubs suit x = if suit = Clubs then 0 else (rank [@inlined]) x suit
+(* no ir not_clubs: 1001 *)
+let ordered x = if x > 10 then if x > 5 then 1 else 1001 else 0
+(* no ir ordered: 1001 *)
+
+let named mode x = if mode = "slow" then x * 1001 else if mode = "fast" then x else x * 1002
+let fast x = (named [@inlined]) "fast" x
+(* no ir fast -Oclassic: 100[12]|caml_ *)
+
+let smaller_int64 (a : int64) b = min a b
+(* no ir smaller_int64: caml_ *)
+
 let positive x = if x > 0 then Some x else None
 let match_in_match x = match positive x with Some y -> y + 1 | None -> 0
 (* decision: kind=alloc caller=match_in_match outcome=removed *)
@@ -107,6 +126,8 @@ let () =
   List.iter (Printf.printf "%d ")
     [ speculated 1; not_worth_it 0 2; outside_loop 1; inside_loop 1; only_use 0; joined false 4;
       refined Red 6; match_in_match 6; common 2 2; dead_parameter 0 9; dead_slot 10 0 ();
-      larger_int 11 3; Doubled.total [ 1; 5 ]; local_ref 4; local_record 4; opaque 1 ];
+      larger_int 11 3; Doubled.total [ 1; 5 ]; local_ref 4; local_record 4; opaque 1;
+      black Spades 1; black Clubs 1; red Hearts 1; not_clubs Joker 1; ordered 11; fast 5;
+      Int64.to_int (smaller_int64 3L (-2L)) ];
   print_endline "."
-(* expect: 2 3 4 22 2 5 6 7 8 9 10 11 12 10 107 4 . *)
+(* expect: 2 3 4 22 2 5 6 7 8 9 10 11 12 10 107 4 1004 1001 1003 1005 1 5 -2 . *)
