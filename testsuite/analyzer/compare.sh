@@ -46,3 +46,26 @@ sed -i 's/~attempts:50/~attempts:60/' "the project/src/main.ml"
 exits 0 in_project inlay compare HEAD --run ./main -- make
 contains stdout "No decision flipped"
 contains stdout Executions
+
+# A submodule is built at the commit that each side names, or as it stands.
+in_host() (cd "$out/host" && "$@")
+git init -q -b main host
+git init -q -b main "host/the library"
+echo 'let double x = 2 * x' >"host/the library/lib.ml"
+echo 'let quadruple x = Lib.double (Lib.double x)' >host/main.ml
+commit_both() {
+    in_host git -C "the library" add -A
+    in_host git -C "the library" commit -qm "$1"
+    in_host git -c advice.addEmbeddedRepo=false add -A 2>/dev/null
+    in_host git commit -qm "$1"
+}
+host_causes() {
+    in_host inlay compare --json "$@" -- inlayc -c -I "the library" "the library/lib.ml" main.ml |
+        jq -r '[.causes[].cause] | join(" ")'
+}
+commit_both "Double"
+sed -i 's/let/let[@inline never]/' "host/the library/lib.ml"
+prints Lib.double host_causes HEAD .
+commit_both "Keep it out of line"
+prints Lib.double host_causes HEAD~ HEAD
+prints "" host_causes HEAD .
