@@ -91,7 +91,8 @@ static Atom *convert_callee(Converter *c, const Lambda *callee)
 
 static const CallAttributes *keep_attributes(Converter *c, const CallAttributes *attributes)
 {
-    if (attributes->inlined == INLINED_DEFAULT && attributes->specialised == REQUEST_DEFAULT)
+    if (attributes->inlined == INLINED_DEFAULT && attributes->specialised == REQUEST_DEFAULT &&
+        !attributes->is_nontail)
         return NULL;
     return arena_copy(c->arena, attributes, sizeof *attributes);
 }
@@ -437,7 +438,7 @@ static void convert_leaf(Converter *c, const Lambda *term, const Destination *de
 {
     bool is_last = c->frame->region == destination->region;
     if (term->kind == LAMBDA_APPLY && destination->kind == TO_RETURN && is_last &&
-        !term->apply->is_nontail)
+        !term->apply->attributes.is_nontail)
         convert_apply(c, term, true);
     else if (destination->kind == TO_BRANCH && is_last && is_negation(term))
         convert_condition(c, term->primitive.arguments.items[0], destination->otherwise,

@@ -146,10 +146,28 @@ static void note(Blocker *blocker, Reason reason, Loc loc)
         *blocker = (Blocker){ reason, loc };
 }
 
-static void survey_function(Survey *survey, const Code *function)
+/* The function of `group` of which `stub` is a partial application, or NULL. */
+static const Code *applied_member(const Group *group, const Code *stub)
 {
+    bool is_partial = stub->role == ROLE_WRAPPER && stub->group->family != group->family;
+    for (uint32_t i = 0; is_partial && i < group->function_count; i++)
+        if (group->functions[i]->definition == stub->definition)
+            return group->functions[i];
+    return NULL;
+}
+
+static void survey_function(Survey *survey, const Code *function, Loc loc)
+{
+    const Code *applied = applied_member(survey->code->group, function);
+    const Definition *own = survey->code->definition;
+    if (applied != NULL && (applied->definition == own ||
+                            (applied->role == ROLE_WRAPPER && applied->definition->parent == own)))
+        note(&survey->value, REASON_ESCAPES, loc);
+    else if (applied != NULL)
+        note(&survey->sibling, REASON_MUTUAL_RECURSION, loc);
+
     const Definition *outer = function->definition;
-    while (outer != NULL && outer != survey->code->definition)
+    while (outer != NULL && outer != own)
         outer = outer->parent;
     if (outer != NULL && function->group != survey->code->group && survey->uses->inner.line != 0)
         note(&survey->inner, REASON_CAPTURED, survey->uses->inner);
@@ -160,7 +178,7 @@ static void survey_value(Survey *survey, const Atom *value, Loc loc)
     const Code *code = survey->code;
     if (!is_own_closure(code, survey->body, value)) {
         if (value->form == ATOM_STATIC && value->data->kind == STATIC_CLOSURE)
-            survey_function(survey, value->data->group->functions[0]);
+            survey_function(survey, value->data->group->functions[0], loc);
     } else if (survey->uses->as_value.line != 0) {
         note(&survey->value, REASON_ESCAPES, survey->uses->as_value);
     } else if (survey->uses->inner.line != 0) {
@@ -179,9 +197,9 @@ static void survey_let(Survey *survey, const Cont *cont, const Let *let)
         return;
     Loc loc = source_loc(code, let->loc, let->origin);
     if (let->op == OP_MAKE_CLOSURE)
-        survey_function(survey, let->group->functions[0]);
+        survey_function(survey, let->group->functions[0], loc);
     else if (let->op == OP_CALL && let->callee->group != code->group)
-        survey_function(survey, let->callee);
+        survey_function(survey, let->callee, loc);
     else if (let->op == OP_CALL && let->callee->index != code->index)
         note(&survey->sibling, REASON_MUTUAL_RECURSION, loc);
     else if (let->op == OP_CALL && let->result_count == 0)

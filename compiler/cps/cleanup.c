@@ -156,7 +156,8 @@ static void recover_tail_call(Cont *cont)
 {
     Let *call = cont->last;
     if (cont->exit.kind != EXIT_RETURN || call == NULL || !let_is_call(call) ||
-        call->result_count != cont->exit.arg_count)
+        call->result_count != cont->exit.arg_count ||
+        (call->attributes != NULL && call->attributes->is_nontail))
         return;
     for (uint32_t i = 0; i < call->result_count; i++)
         if (call->results[i] != cont->exit.args[i])

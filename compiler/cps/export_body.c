@@ -91,6 +91,7 @@ static void put_let(BodyWriter *w, const Let *let)
         wire_put_uint(w->wire, let->attributes->inlined);
         wire_put_uint(w->wire, let->attributes->unroll);
         wire_put_uint(w->wire, let->attributes->specialised);
+        wire_put_uint(w->wire, let->attributes->is_nontail);
     } else if (has_imm) {
         wire_put_int(w->wire, let->imm);
     }

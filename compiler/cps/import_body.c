@@ -75,6 +75,7 @@ static const CallAttributes *get_attributes(BodyReader *r)
     attributes->inlined = wire_get_below(r->wire, INLINED_UNROLL + 1);
     attributes->unroll = (uint32_t)wire_get_uint(r->wire);
     attributes->specialised = wire_get_below(r->wire, REQUEST_NEVER + 1);
+    attributes->is_nontail = wire_get_below(r->wire, 2);
     return attributes;
 }
 

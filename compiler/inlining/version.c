@@ -198,6 +198,24 @@ static bool is_worth_a_version(Inliner *inliner, const Group *group, const Fact 
            (size <= MAX_LIFTED_SIZE || inliner->renaming != NULL);
 }
 
+static const Origin *chain_of(const Let *closure)
+{
+    const Origin *origin = closure->origin;
+    return origin != NULL && origin->site->kind == SITE_ALLOC ? origin->via : origin;
+}
+
+/* The link that sets the sites of a version apart. The copy's own is enough, unless the body
+ * being copied makes this closure in several places. */
+static const Origin *link_for(Unit *unit, const Copy *copy, const Let *closure)
+{
+    if (copy->via == NULL)
+        return chain_of(closure);
+    void **first = slot_of(unit, key_of(copy->via, closure->group, NULL, 0));
+    if (*first == NULL)
+        *first = (void *)closure->origin;
+    return *first == closure->origin ? copy->via : chain_of(closure);
+}
+
 Group *version_of_group(Inliner *inliner, const Copy *copy, const Let *let)
 {
     Unit *unit = inliner->builder->unit;
@@ -217,9 +235,6 @@ Group *version_of_group(Inliner *inliner, const Copy *copy, const Let *let)
         group_seal(unit, group);
         return group;
     }
-    const Origin *via = copy->via;
-    if (via == NULL && let->origin != NULL)
-        via = let->origin->site->kind == SITE_ALLOC ? let->origin->via : let->origin;
     /* What a copy need not know would only keep it from being shared; and a closure that makes
      * its own successor, as in a Seq, would be run at compile time. */
     Code *maker = inliner->builder->code;
@@ -232,7 +247,7 @@ Group *version_of_group(Inliner *inliner, const Copy *copy, const Let *let)
         return group;
     if (copy->via == NULL && is_untouched(group, CODE_DEFERRED))
         return group_version(inliner, group->parent, facts, group->via);
-    return group_version(inliner, group, facts, via);
+    return group_version(inliner, group, facts, link_for(unit, copy, let));
 }
 
 static bool is_ancestor(const Group *ancestor, const Group *group)

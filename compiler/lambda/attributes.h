@@ -33,6 +33,7 @@ typedef struct {
      * the one that asked. */
     uint32_t links;
     Request specialised, tailcall;
+    bool is_nontail; /* [@nontail] */
 } CallAttributes;
 
 #endif

@@ -96,7 +96,6 @@ typedef struct {
     const Site *site;
     const Shape *result_shape;
     CallAttributes attributes;
-    bool is_nontail; /* [@nontail] */
     /* The result may be allocated in the current region. */
     bool is_local;
 } LambdaApply;

@@ -59,7 +59,7 @@ static bool note_call(Finder *finder, Lambda *term)
         return false;
     const LambdaFunction *function = candidate->function;
     if (call->arguments.count != (function->is_tupled ? 1 : function->parameters.count) ||
-        call->attributes.inlined == INLINED_NEVER || call->is_nontail)
+        call->attributes.inlined == INLINED_NEVER || call->attributes.is_nontail)
         return false;
     if (candidate->calls.count > 0 && (candidate->scope.root != finder->scope.root ||
                                        candidate->calls.items[0]->kind != term->kind))

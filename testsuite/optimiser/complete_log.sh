@@ -22,3 +22,13 @@ for file in plain/lib/inlay/*.{cmx,a}; do cmp "$file" "logged/${file#plain/}"; d
 
 build_library 'else where/é' -O3 -inlining-report -dcheck
 for log in logged/lib/inlay/*.inlay.jsonl; do cmp "$log" "else where/é/${log#logged/}"; done
+
+# One inlined body makes two copies of a closure, whose sites must not share an identity.
+cat >main.ml <<'ML'
+let[@inline] lift f = Sys.opaque_identity (fun x -> f x + 1)
+let both f g = (lift f, lift g)
+let pair () = both (fun x -> x + 1) (fun x -> x * 2)
+ML
+inlayc -O3 -inlining-report -c main.ml
+jq -rs -f "$HERE/data/audit.jq" main.inlay.jsonl >faults
+[[ ! -s faults ]] || fail "$(<faults)"

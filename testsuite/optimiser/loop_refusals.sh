@@ -9,6 +9,11 @@ and down n = if n = 0 then 0 else 2 + up (n - 1)
 let rec find test limit i = if i > limit || test i then i else find test limit (i + 1)
 let rec map f = function [] -> [] | x :: rest -> let y = f x in y :: map f rest
 let rec size total = function `Leaf -> total | `Node (l, r) -> size (size (total + 1) l) r
+let rec relabel f (`Rose (x, children)) = `Rose (f x, List.map (relabel f) children)
+let rec deepen by (`Rose (x, children)) = `Rose (x + by, List.map (deepen 1) children)
+let rec forest f trees = List.map (tree f) trees and tree f (`Rose (x, rest)) = `Rose (f x, forest f rest)
+let rec framed n = if n = 0 then 0 else framed (n - 1) [@nontail]
+let rec optional ?(depth = 0) () (`Rose children) = `Rose (List.map (optional ~depth ()) children)
 ML
 
 loop() {
@@ -26,6 +31,11 @@ for level in -Oclassic -O3; do
     prints '["loopified","tail_recursive",null,["test","limit"],null]' loop find
     prints '["not_loopified","non_tail_call",[8,69,8,79],["f"],true]' loop map
     prints '["loopified","partly_tail_recursive",[9,68,9,88],null,true]' loop size
+    prints '["not_loopified","escapes",[10,63,10,74],null,true]' loop relabel
+    prints '["not_loopified","escapes",[11,57,11,85],null,true]' loop deepen
+    prints '["not_loopified","mutual_recursion",[12,34,12,42],null,true]' loop forest
+    prints '["not_loopified","non_tail_call",[13,40,13,54],null,true]' loop framed
+    prints '["not_loopified","escapes",[14,68,14,88],null,true]' loop optional
 done
 
 inlayc -O3 -no-loopify -inlining-report -c main.ml

@@ -24,7 +24,7 @@ static Lambda *place_call(Translator *t, Lambda *term, const TypedExpr *expr,
     while (call->kind == LAMBDA_LET)
         call = call->let.body;
     LambdaApply *apply = call->apply;
-    apply->is_nontail = position == CALL_NONTAIL;
+    apply->attributes.is_nontail = position == CALL_NONTAIL;
     if (expr != NULL)
         apply->result_shape = translate_shape(t, expr->env, expr->type);
     if (expr != NULL && expr->kind == TYPED_APPLY)
