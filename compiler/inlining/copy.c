@@ -290,8 +290,7 @@ static void copy_peeling(Copier *copier)
         for (uint32_t c = header->index + 1; c < conts->count; c++)
             copier->conts[c] = NULL;
         /* Each iteration's sites need identities of their own. */
-        const Origin *via = copier->copy.via;
-        copier->copy.via = origin_of(copier->builder->unit->sites, via->site, via);
+        copier->copy.via = inliner_repeat(copier->inliner, copier->copy.via);
         copier->last_inner = NULL;
         copy_conts(copier, header->index, done < copier->copy.peel ? header : NULL);
         if (done >= copier->copy.peel)

@@ -256,7 +256,18 @@ static Atom **call_saturated(Inliner *inliner, const Call *call, Code *callee)
         version_for_arguments(inliner->builder, callee, verdict.assumed, call->origin));
 }
 
-/* The call of the result is a site of its own: the same one, seen through the first call. */
+const Origin *inliner_repeat(Inliner *inliner, const Origin *call)
+{
+    Builder *builder = inliner->builder;
+    do
+        call = origin_of(builder->unit->sites, call->site, call);
+    while (map_get(&inliner->verdicts, MAP_KEY(call)) || map_get(&inliner->repeats, MAP_KEY(call)));
+    if (!inliner->in_trial)
+        map_put(builder->arena, &inliner->repeats, MAP_KEY(call), call);
+    return call;
+}
+
+/* The call of the result is a site of its own. */
 static Atom **call_twice(Inliner *inliner, const Call *call, Code *callee, Atom *first_region)
 {
     Call first = *call;
@@ -273,8 +284,7 @@ static Atom **call_twice(Inliner *inliner, const Call *call, Code *callee, Atom 
     second.args += first.arg_count;
     second.arg_count -= first.arg_count;
     second.attributes = NULL;
-    if (call->origin != NULL)
-        second.origin = origin_of(inliner->builder->unit->sites, call->origin->site, call->origin);
+    second.origin = inliner_repeat(inliner, call->origin);
     return inliner_call(inliner, &second);
 }
 
@@ -328,6 +338,9 @@ Atom **inliner_call(Inliner *inliner, const Call *call)
         record_refusal(inliner, call, NULL, policy_unknown_callee(builder, call->closure));
         return copy_call(inliner, call);
     }
+    /* A stub has one call to take over a site. It is split where the stub is expanded. */
+    if (call->origin == NULL && call->arg_count > callee->param_count)
+        return copy_call(inliner, call);
     builder->folded[SAVING_INDIRECT_CALLS]++;
     if (call->arg_count < callee->param_count)
         return call_partially(inliner, call, callee);

@@ -35,6 +35,7 @@ typedef struct Inliner {
     const struct Renaming *renaming;
     const struct Inlining *innermost;
     Map verdicts;
+    Map repeats; /* the origins that inliner_repeat has given out */
 } Inliner;
 
 void inliner_start(Inliner *inliner, Builder *builder, Pass pass);
@@ -45,6 +46,9 @@ Atom **inliner_call(Inliner *inliner, const Call *call);
 
 /* Whether the code being written is part of a copy of the callee's body. */
 bool inliner_is_within(const Inliner *inliner, const Code *callee);
+
+/* An identity for one more thing that `call` leads to: the same site, seen through the call. */
+const Origin *inliner_repeat(Inliner *inliner, const Origin *call);
 
 /* Writes the marker that opens an inlined body. */
 void inliner_mark(Inliner *inliner, const Code *callee, const Origin *call, const Loc *loc);

@@ -71,6 +71,21 @@ bool version_is_visitor(Unit *unit, const Fact *fact)
     return width > MAX_DICTIONARY_WIDTH;
 }
 
+void version_claim_link(Unit *unit, Code *code)
+{
+    /* Of stubs, only a partial application's may come to have sites. */
+    const void *source =
+        code->attributes.is_stub ? (const void *)code->parent->partial_site : code->definition;
+    while (code->via != NULL && source != NULL) {
+        void **owner = slot_of(unit, key_of(source, code->via, NULL, 0));
+        if (*owner == NULL) {
+            *owner = code;
+            return;
+        }
+        code->via = origin_of(unit->sites, code->via->site, code->via);
+    }
+}
+
 bool version_gains_from(Unit *unit, const Fact *fact)
 {
     return fact_has_function(unit, fact) && !version_is_visitor(unit, fact);

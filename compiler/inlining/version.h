@@ -19,6 +19,10 @@ void version_charge(Code *code);
 
 /* Whether it is a wide record of functions, whose members call one another through it. */
 bool version_is_visitor(Unit *unit, const Fact *fact);
+/* Before `code`, a version, gets its body: lengthens its link until no other copy of its function
+ * has the same, since the identities of its sites derive from that. */
+void version_claim_link(Unit *unit, Code *code);
+
 /* Whether a function that calls an argument is worth copying for this knowledge of it. */
 bool version_gains_from(Unit *unit, const Fact *fact);
 

@@ -195,6 +195,7 @@ static const Body *inherit_body(Unit *unit, Code *code)
     code->role = parent->role;
     code->attributes = parent->attributes;
     code->loop_site = parent->loop_site;
+    version_claim_link(unit, code);
     if (parent->partial_site != NULL)
         code->partial_site = origin_through(unit->sites, parent->partial_site, code->via);
     code->size_before = parent->summary.size;
@@ -206,10 +207,10 @@ static void simplify_code(Unit *unit, Code *code, bool may_be_called)
 {
     if (code->state != CODE_CONVERTED && code->state != CODE_DEFERRED)
         return;
-    const Origin *via = code->state == CODE_DEFERRED ? code->via : NULL;
     const Body *source = code->state == CODE_DEFERRED ? inherit_body(unit, code) : code->body;
     if (source == NULL)
         return;
+    const Origin *via = code->state == CODE_DEFERRED ? code->via : NULL;
     code->state = CODE_SIMPLIFYING;
 
     Simplifier s;
