@@ -230,6 +230,23 @@ static Blocker survey_body(Survey *survey)
     return (Blocker){ .reason = REASON_NOT_RECURSIVE };
 }
 
+/* The body shows no use, but one may hide in a constant or in a function that it defines. */
+static Blocker hidden_use(const Code *code, const SelfUses *uses)
+{
+    if (uses->as_value.line != 0)
+        return (Blocker){ REASON_ESCAPES, uses->as_value };
+    if (uses->inner.line != 0)
+        return (Blocker){ REASON_CAPTURED, uses->inner };
+    if (uses->sibling.line != 0)
+        return (Blocker){ REASON_MUTUAL_RECURSION, uses->sibling };
+    /* A version has no source of its own to say more. */
+    if (code->parent != NULL && code->summary.has_closures)
+        return (Blocker){ code->group->function_count > 1 ? REASON_MUTUAL_RECURSION
+                                                          : REASON_CAPTURED,
+                          code->definition->loc };
+    return (Blocker){ .reason = REASON_NOT_RECURSIVE };
+}
+
 /* Those that the loop does not take, or without one, that every self call passes on. */
 static Symbols invariant_parameters(Unit *unit, const Survey *survey)
 {
@@ -291,6 +308,8 @@ static void record(Unit *unit, Code *code, const Body *body, Pass pass, const Se
     if (uses->nest == NEST_MADE && survey.header == NULL &&
         blocker.reason == REASON_MUTUAL_RECURSION)
         blocker = (Blocker){ 0 };
+    if (!is_loop && blocker.loc.line == 0)
+        blocker = hidden_use(code, uses);
     Reason reason = blocker.reason;
     Order order = order_for(unit, code, pass);
     if (order.request == (is_loop ? REQUEST_ALWAYS : REQUEST_NEVER))

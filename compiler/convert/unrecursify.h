@@ -13,6 +13,7 @@ bool unrecursify_self(Unit *unit, Arena *arena, Code *code, Body *body, Pass pas
 typedef struct {
     Loc as_value; /* its first mention of itself that is not a call */
     Loc inner;    /* its first mention in a function that it defines */
+    Loc sibling;  /* its first mention of another function of its cycle */
     enum { NEST_NONE, NEST_MADE, NEST_TOO_LARGE } nest;
 } SelfUses;
 

@@ -110,12 +110,12 @@ void variable_note_use(Converter *c, const Lambda *mention, bool is_call)
         frame = frame->enclosing;
     const Code *user = frame->builder.code;
     bool is_wrapper = used->code->role == ROLE_WRAPPER;
-    if (user == used->code || (is_wrapper && used->code->definition->parent == user->definition)) {
-        SelfUses *uses = &(used - used->code->index + user->index)->uses;
-        Loc *first = frame != c->frame ? &uses->inner : is_call ? NULL : &uses->as_value;
-        if (first != NULL && first->line == 0)
-            *first = mention->loc;
-    } else if (is_call && frame == c->frame && used->outside_mentions != UINT32_MAX) {
+    SelfUses *uses = &(used - used->code->index + user->index)->uses;
+    Loc *first = &uses->sibling;
+    if (user == used->code || (is_wrapper && used->code->definition->parent == user->definition))
+        first = frame != c->frame ? &uses->inner : is_call ? NULL : &uses->as_value;
+    else if (is_call && frame == c->frame && used->outside_mentions != UINT32_MAX)
         used->outside_mentions--;
-    }
+    if (first != NULL && first->line == 0)
+        *first = mention->loc;
 }

@@ -14,6 +14,8 @@ let rec deepen by (`Rose (x, children)) = `Rose (x + by, List.map (deepen 1) chi
 let rec forest f trees = List.map (tree f) trees and tree f (`Rose (x, rest)) = `Rose (f x, forest f rest)
 let rec framed n = if n = 0 then 0 else framed (n - 1) [@nontail]
 let rec optional ?(depth = 0) () (`Rose children) = `Rose (List.map (optional ~depth ()) children)
+let rec print out (`Rose children) = Format.fprintf out "(%a)" (Format.pp_print_list print) children
+let rec items () = Sys.opaque_identity (fun n -> item n) and item n = if n > 0 then items () (n - 1)
 ML
 
 loop() {
@@ -36,6 +38,8 @@ for level in -Oclassic -O3; do
     prints '["not_loopified","mutual_recursion",[12,34,12,42],null,true]' loop forest
     prints '["not_loopified","non_tail_call",[13,40,13,54],null,true]' loop framed
     prints '["not_loopified","escapes",[14,68,14,88],null,true]' loop optional
+    prints '["not_loopified","escapes",[15,85,15,90],null,true]' loop print
+    prints '["not_loopified","mutual_recursion",[16,49,16,53],null,true]' loop items
 done
 
 inlayc -O3 -no-loopify -inlining-report -c main.ml
