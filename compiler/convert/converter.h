@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     Code *code; /* the one with its body */
     SelfUses uses;
-    uint32_t outside_mentions; /* 0 if only its group's tail calls reach it */
+    uint32_t outside_mentions; /* 0 if it needs no loop nest of its own */
 } Recursion;
 
 /* Where the function being converted finds a Lambda variable. */

@@ -123,18 +123,30 @@ static void mark_calls_between_cycles(Converter *c, Recursion *members, const No
                 members[successors[i].items[s]].outside_mentions = UINT32_MAX;
 }
 
-/* A tail call is a jump already, so a nest is not worth much copying. */
-static bool is_worth_a_nest(const Converter *c, const Recursion *members, const Nodes *cycle)
+/* A tail call is a jump already, so a nest is not worth much copying. If there is no room for one
+ * at each entry, the first gets the only one, and the other entries lead into it. Returns whether
+ * there is room for that. */
+static bool choose_entries(const Converter *c, Recursion *members, const Nodes *cycle)
 {
-    uint64_t size = 0, entries = 0;
+    double size = 0, limit = c->unit->compiler->options->policy.max_nest_size;
+    uint32_t entries = 0, first = UINT32_MAX;
     for (uint32_t i = 0; i < cycle->count; i++) {
         const Recursion *member = &members[cycle->items[i]];
         if (loop_is_demanded(c->unit, member->code, PASS_CLOSURE_CONVERSION))
             return true;
         size += member->code->summary.size;
         entries += member->outside_mentions > 0;
+        if (member->outside_mentions > 0 && cycle->items[i] < first)
+            first = cycle->items[i];
     }
-    return (double)(size * entries) <= c->unit->compiler->options->policy.max_nest_size;
+    if (size * entries <= limit)
+        return true;
+    if (size > limit)
+        return false;
+    for (uint32_t i = 0; i < cycle->count; i++)
+        if (cycle->items[i] != first)
+            members[cycle->items[i]].outside_mentions = 0;
+    return true;
 }
 
 static void write_nests(Converter *c, Recursion *members, const Nodes *cycle)
@@ -160,7 +172,7 @@ void unrecursify_group(Converter *c, Recursion *members, uint32_t count)
         for (const Nodes *cycle = cycles.items; cycle < cycles.items + cycles.count; cycle++) {
             for (uint32_t i = 0; cycle->count > 1 && i < cycle->count; i++)
                 members[cycle->items[i]].uses.nest = NEST_TOO_LARGE;
-            if (cycle->count > 1 && is_worth_a_nest(c, members, cycle))
+            if (cycle->count > 1 && choose_entries(c, members, cycle))
                 write_nests(c, members, cycle);
         }
     }

@@ -1,5 +1,5 @@
 /* Unrecursification of the functions of one cycle. Those that tail-call one another become a
- * loop nest: each that is entered from elsewhere gets a copy of them all, joined by jumps. */
+ * loop nest: those that are entered from elsewhere get a copy of them all, joined by jumps. */
 #ifndef INLAY_NEST_H
 #define INLAY_NEST_H
 #include "compiler/convert/converter.h"

@@ -45,13 +45,18 @@ done
 inlayc -O3 -no-loopify -inlining-report -c main.ml
 prints '["not_loopified","disabled",null,["test","limit"],true]' loop find
 
-# Sixty entries would each need a copy of the whole ring.
+# Sixty entries would each need a copy of the whole ring, so they share the first one.
 ring() {
     echo 'let rec f0 n = if n = 0 then 0 else f1 (n - 1)'
     for i in {1..59}; do echo "and$1 f$i n = if n = 0 then $i else f$(((i + 1) % 60)) (n - 1)"; done
 }
 ring '' >main.ml
 inlayc -Oclassic -inlining-report -c main.ml
+prints '["loopified","mutually_tail_recursive",null,null,null]' loop f0
+prints '["loopified","mutually_tail_recursive",null,null,null]' loop f30
+inlayc -Oclassic -dflambda -c main.ml 2>ir
+prints 1 grep -c '^loop' ir
+inlayc -Oclassic -inlining-report -inline-max-nest-size 100 -c main.ml
 prints '["not_loopified","nest_too_large",[1,36,1,46],null,true]' loop f0
 ring '[@loop]' >main.ml
 inlayc -Oclassic -inlining-report -c main.ml
