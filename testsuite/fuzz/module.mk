@@ -4,7 +4,7 @@ fuzz: fuzz-programs fuzz-planted fuzz-front-end fuzz-records
 
 # Generated programs, against ocamlopt.
 FIRST_PROGRAM ?= 0
-PROGRAMS ?= 20000
+PROGRAMS ?= 20100
 
 FUZZ_PROGRAMS := $(BUILD)/tests/fuzz-programs
 $(FUZZ_PROGRAMS): $(call objects,$(call sources,testsuite/fuzz/programs)) $(COMPILER_LIBRARY)

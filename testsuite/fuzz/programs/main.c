@@ -69,7 +69,6 @@ static void report(Arena *arena, Batch *batch, Failure failure)
         [VERDICT_DIFFERS] = "disagrees with ocamlopt",
         [VERDICT_DIFFERS_UNDER_STRESS] = "disagrees with ocamlopt under GC stress",
     };
-    isolate(batch, failure);
     printf("program %u (of %u together) %s, with %s\n", batch->first, batch->count,
            verdicts[failure.verdict], setups[failure.setup]);
     fflush(stdout);
@@ -83,16 +82,43 @@ static void report(Arena *arena, Batch *batch, Failure failure)
     arena_release(&trial.arena);
 }
 
-static bool batch_agrees(Arena *arena, Batch batch)
+static bool is_oracle_at_fault(const Batch *batch, Failure failure)
 {
+    if (batch->count > 1 ||
+        (failure.verdict != VERDICT_ORACLE_FAILS && failure.verdict != VERDICT_DIFFERS))
+        return false;
+    Trial trial = trial_prepare(batch);
+    bool is_at_fault = trial_discredits_oracle(&trial);
+    arena_release(&trial.arena);
+    return is_at_fault;
+}
+
+/* Adds the programs that agree to `*agreed`. One that ocamlopt gets wrong is left out. */
+static bool batch_agrees(Arena *arena, Batch batch, uint32_t *agreed)
+{
+    if (batch.count == 0)
+        return true;
     Trial trial = trial_prepare(&batch);
     Failure failure = { SETUP_O0, VERDICT_AGREES };
     for (int setup = 0; setup < SETUP_COUNT && failure.verdict == VERDICT_AGREES; setup++)
         failure = (Failure){ setup, trial_run(&trial, setup) };
     arena_release(&trial.arena);
-    if (failure.verdict != VERDICT_AGREES)
-        report(arena, &batch, failure);
-    return failure.verdict == VERDICT_AGREES;
+    if (failure.verdict == VERDICT_AGREES) {
+        *agreed += batch.count;
+        return true;
+    }
+    Batch culprit = batch, before = batch, after = batch;
+    isolate(&culprit, failure);
+    if (!is_oracle_at_fault(&culprit, failure)) {
+        report(arena, &culprit, failure);
+        return false;
+    }
+    printf("program %u is left out: ocamlopt %s\n", culprit.first,
+           failure.verdict == VERDICT_DIFFERS ? "and ocamlc differ" : "crashes");
+    before.count = culprit.first - batch.first;
+    after.first = culprit.first + 1;
+    after.count = batch.count - before.count - 1;
+    return batch_agrees(arena, before, agreed) && batch_agrees(arena, after, agreed);
 }
 
 int main(int argc, char **argv)
@@ -108,15 +134,18 @@ int main(int argc, char **argv)
     /* Children inherit the limit, so a compiler or a program that loops is a failure. */
     setrlimit(RLIMIT_CPU, &(struct rlimit){ CPU_SECONDS + count / 100, CPU_SECONDS + count / 100 });
     bool agree = true;
+    uint32_t agreed = 0;
     for (uint32_t start = first, end; agree && start < first + count; start = end) {
         /* Batches are aligned, so that a program meets the same policy in every run. */
         end = (start / BATCH_SIZE + 1) * BATCH_SIZE;
         end = end < first + count ? end : first + count;
-        agree = batch_agrees(&arena, (Batch){ argv[1], prelude.data, start, end - start,
-                                              .seed = hash_combine(0, start / BATCH_SIZE) });
+        agree = batch_agrees(&arena,
+                             (Batch){ argv[1], prelude.data, start, end - start,
+                                      .seed = hash_combine(0, start / BATCH_SIZE) },
+                             &agreed);
     }
     if (agree)
-        printf("%u programs agree\n", count);
+        printf("%u programs agree\n", agreed);
     arena_release(&arena);
     return !agree;
 }

@@ -22,7 +22,7 @@ exception Measure of float * string
 
 module type Shown = sig
   type t
-  val v : t
+  val shown : t
   val show : t -> int
 end
 

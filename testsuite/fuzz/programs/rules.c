@@ -219,9 +219,10 @@ static const Rule expressions[] = {
     CALLS(1, "(Fun.protect ~finally:(fun () -> note %I) (fun %<() -> #T))"),
     CALLS(4, "(let @R = ref #D in %+#u; %[D!%0%]#T)"),
     CALLS(1, "(let module M%h = struct let v = #A let f = #F end in %[AM%0.v%]%[FM%0.f%]#T)"),
-    CALLS(1, "(let module M%h = (val (module struct type t = %:A let v = #A let show = %dA end : "
-             "Shown)) "
-             "in note (M%0.show M%0.v); #T)"),
+    CALLS(1,
+          "(let module M%h = (val (module struct type t = %:A let shown = #A let show = %dA end : "
+          "Shown)) "
+          "in note (M%0.show M%0.shown); #T)"),
     CALLS(1, "(let rec %h = (fun () -> %<%lA%-) :: %0 in %[A(List.hd (List.tl %0) ())%]#T)"),
     ANY(RULE_EFFECT | RULE_NO_CODE, 5,
         "(let %h = ref #T in for @i = 0 to %n do %+%[T!%0%]%0 := #T done; !%0)"),

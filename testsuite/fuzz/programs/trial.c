@@ -104,6 +104,17 @@ static bool consult_oracle(Trial *trial)
            file_write(kept, trial->expected.data, trial->expected.length);
 }
 
+bool trial_discredits_oracle(Trial *trial)
+{
+    Bytes printed;
+    if (!consult_oracle(trial))
+        return file_read(&trial->arena, "errors", &printed) &&
+               strstr(printed.data, ">> Fatal error: ") != NULL;
+    return run(trial, "env", "-C plain ocamlc -w -a library.ml main.ml -o bytecode", NULL) &&
+           run(trial, "plain/bytecode", "", &printed) &&
+           strcmp(printed.data, trial->expected.data) != 0;
+}
+
 static const char *random_policy(Arena *arena, uint64_t seed)
 {
 #define AS_PARAMETER(field, flag, classic, o2, o3) { flag, o3 },

@@ -46,5 +46,7 @@ typedef struct {
 Trial trial_prepare(const Batch *batch);
 /* Leaves what the last command printed in the files `output` and `errors`. */
 Verdict trial_run(Trial *trial, Setup setup);
+/* Whether ocamlopt crashes on the batch, or computes something else than ocamlc does. */
+bool trial_discredits_oracle(Trial *trial);
 
 #endif
