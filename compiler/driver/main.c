@@ -30,7 +30,10 @@ int main(int count, char **arguments)
     Run run = { .count = count - 1, .arguments = arguments + 1 };
     /* A write past `ulimit -f` then fails like any other. */
     signal(SIGXFSZ, SIG_IGN);
+    /* Each phase reuses the pages of the one before, since fresh ones cost a fault each. */
     mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 1 << 30);
 
     /* Signals go to the working thread, which holds them while a temporary file exists. */
     sigset_t all;

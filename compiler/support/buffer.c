@@ -3,17 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-/* Filling a large buffer, a log for one, costs less than its page faults would. */
-static void prefer_huge_pages(void *memory, size_t size)
-{
-    enum { PAGE = 1 << 12, HUGE_PAGE = 1 << 21 };
-    /* The whole mapping, so that it is not split and realloc can still move it. */
-    size_t offset = (uintptr_t)memory % PAGE;
-    if (size >= HUGE_PAGE)
-        madvise((char *)memory - offset, size + offset, MADV_HUGEPAGE);
-}
 
 void buffer_reserve(Buffer *buffer, size_t extra)
 {
@@ -24,7 +13,6 @@ void buffer_reserve(Buffer *buffer, size_t extra)
         capacity = buffer->length + extra;
     buffer->data = checked_memory(realloc(buffer->data, capacity));
     buffer->capacity = capacity;
-    prefer_huge_pages(buffer->data, capacity);
 }
 
 void buffer_add_int(Buffer *buffer, int64_t number)
