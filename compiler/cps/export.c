@@ -5,16 +5,25 @@
 #include "compiler/cps/cmx.h"
 #include "compiler/cps/import.h"
 
+static uint32_t add_entry(CmxWriter *writer, EntryKind kind, const void *subject)
+{
+    vec_push(writer->wire.arena, &writer->entries, (CmxEntry){ kind, subject });
+    return writer->entries.count;
+}
+
 uint32_t cmx_reference(CmxWriter *writer, EntryKind kind, const void *subject)
 {
     if (subject == NULL)
         return 0;
-    Arena *arena = writer->wire.arena;
-    void **reference = map_slot(arena, &writer->references, MAP_KEY(subject));
-    if (*reference == NULL) {
-        vec_push(arena, &writer->entries, (CmxEntry){ kind, subject });
-        *reference = (void *)(uintptr_t)writer->entries.count;
+    if (kind == ENTRY_ORIGIN) {
+        Origin *origin = (Origin *)subject;
+        if (origin->entry == 0)
+            origin->entry = add_entry(writer, kind, subject);
+        return origin->entry;
     }
+    void **reference = map_slot(writer->wire.arena, &writer->references, MAP_KEY(subject));
+    if (*reference == NULL)
+        *reference = (void *)(uintptr_t)add_entry(writer, kind, subject);
     return (uint32_t)(uintptr_t)*reference;
 }
 

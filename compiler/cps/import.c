@@ -417,7 +417,10 @@ static const void *read_origin(CmxReader *reader, Import home)
     const Site *site = site_at(sites, owner, kind, ordinal, wire_get_loc(&reader->wire));
     /* Not interned: only copies are compared, and a unit may have this one's name. */
     const Origin *via = cmx_origin(reader, wire_get_uint(&reader->wire));
-    Origin origin = { site, via, origin_id(site->id, via ? via->id : 0), via ? via->depth + 1 : 0 };
+    Origin origin = { .site = site,
+                      .via = via,
+                      .id = origin_id(site->id, via ? via->id : 0),
+                      .depth = via ? via->depth + 1 : 0 };
     return arena_copy(arena_of(reader->unit), &origin, sizeof origin);
 }
 

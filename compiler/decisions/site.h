@@ -53,6 +53,7 @@ typedef struct Origin {
     const struct Origin *via;
     uint64_t id;    /* of the whole chain; the log's `id` */
     uint32_t depth; /* the length of `via` */
+    uint32_t entry; /* its reference in the .cmx being written, or 0; too many for a table */
 } Origin;
 
 /* An answer of origin_through. The sites of one body share most of their chains. */
