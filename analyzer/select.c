@@ -43,9 +43,7 @@ static bool paths_accept(const Strings *paths, const Symbol *file)
 static bool is_within(const Function *function, const Symbol *name)
 {
     const Symbol *path = function->name;
-    return path == name ||
-           (name != function->unit->name && path->length > name->length &&
-            path->text[name->length] == '.' && memcmp(path->text, name->text, name->length) == 0);
+    return path == name || (name != function->unit->name && symbol_is_within(path, name));
 }
 
 static bool names_accept(const Names *names, const Function *function, const Symbol *callee)

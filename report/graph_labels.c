@@ -77,7 +77,7 @@ static const char *short_name(const CallGraph *graph, const CallNode *node)
 {
     const Symbol *unit = graph_node_unit(graph, node), *name = node->name;
     if (unit != NULL && name->length > LONGEST_WITH_UNIT && name->length > unit->length + 1 &&
-        memcmp(name->text, unit->text, unit->length) == 0 && name->text[unit->length] == '.')
+        symbol_is_within(name, unit))
         return name->text + unit->length + 1;
     return name->length > 0 ? name->text : "(unnamed)";
 }

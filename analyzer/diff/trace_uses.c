@@ -71,12 +71,6 @@ static void visit_uses(UseSearch *search, const Visit *from)
         visit(search, user->children.items[i], from);
 }
 
-static bool lies_within(const Symbol *name, const Symbol *module)
-{
-    return strncmp(name->text, module->text, module->length) == 0 &&
-           name->text[module->length] == '.';
-}
-
 static const Trail *trail_to_alias(Tracer *tracer, Side side, const Symbol *name)
 {
     const Units *units = &tracer->matching->changed[side];
@@ -85,7 +79,7 @@ static const Trail *trail_to_alias(Tracer *tracer, Side side, const Symbol *name
         for (uint32_t j = 0; j < units->items[i]->definitions.count && trail == NULL; j++) {
             Definition *alias = units->items[i]->definitions.items[j];
             if (alias->kind == DEFINITION_MODULE && alias->uses.count == 1 &&
-                lies_within(name, alias->uses.items[0]))
+                symbol_is_within(name, alias->uses.items[0]))
                 trail = trail_to_edit(tracer, alias);
         }
     return trail;

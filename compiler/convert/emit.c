@@ -1,5 +1,7 @@
 #include "compiler/convert/emit.h"
 
+#include "compiler/cps/fact.h"
+
 void emit_locate(Converter *c, Loc loc)
 {
     if (loc.line != 0)
@@ -80,15 +82,6 @@ Atom *emit_unbox(Converter *c, BoxKind box, Atom *boxed)
     return builder_unary(c->builder, OP_UNBOX, box, kind, boxed);
 }
 
-static BoxKind box_of_shape(const Shape *number)
-{
-    static const BoxKind boxes[] = { [SHAPE_FLOAT] = BOX_FLOAT,
-                                     [SHAPE_INT32] = BOX_INT32,
-                                     [SHAPE_INT64] = BOX_INT64,
-                                     [SHAPE_NATIVEINT] = BOX_NATIVEINT };
-    return boxes[number->kind];
-}
-
 Kind unboxed_kind(const Shape *unboxed)
 {
     if (unboxed == NULL)
@@ -98,12 +91,12 @@ Kind unboxed_kind(const Shape *unboxed)
 
 Atom *emit_box_shape(Converter *c, const Shape *unboxed, Atom *atom, Boxing boxing)
 {
-    return unboxed ? emit_box(c, box_of_shape(unboxed), atom, boxing) : atom;
+    return unboxed ? emit_box(c, box_of_shape(unboxed->kind), atom, boxing) : atom;
 }
 
 Atom *emit_unbox_shape(Converter *c, const Shape *unboxed, Atom *atom)
 {
-    return unboxed ? emit_unbox(c, box_of_shape(unboxed), atom) : atom;
+    return unboxed ? emit_unbox(c, box_of_shape(unboxed->kind), atom) : atom;
 }
 
 Atom *emit_runtime_call(Converter *c, const char *name, CEffects effects, Atom **args,

@@ -225,6 +225,15 @@ bool atom_is_immediate(const Atom *atom)
            op == OP_TAG_OF || op == OP_ARRAY_LENGTH;
 }
 
+BoxKind box_of_shape(ShapeKind number)
+{
+    static const BoxKind boxes[] = { [SHAPE_FLOAT] = BOX_FLOAT,
+                                     [SHAPE_INT32] = BOX_INT32,
+                                     [SHAPE_INT64] = BOX_INT64,
+                                     [SHAPE_NATIVEINT] = BOX_NATIVEINT };
+    return boxes[number];
+}
+
 static ShapeKind box_shape(BoxKind box)
 {
     static const ShapeKind shapes[] = {

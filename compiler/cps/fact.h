@@ -24,6 +24,8 @@ Code *atom_function(Unit *unit, Atom *atom);
  * libraries use `Obj.magic 0` as a null of such a type, and test for it. */
 int atom_tag(Unit *unit, Atom *atom);
 bool atom_is_immediate(const Atom *atom);
+/* `number` is the shape of a float or a boxed integer. */
+BoxKind box_of_shape(ShapeKind number);
 /* Its shape, or what its definition shows. */
 ShapeKind atom_shape(Unit *unit, Atom *atom);
 

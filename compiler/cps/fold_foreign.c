@@ -78,9 +78,7 @@ static Atom *compare_floats(Builder *builder, int meaning, Atom *a, Atom *b)
 static Atom *compare_boxed_integers(Builder *builder, int meaning, ShapeKind shape, Atom *a,
                                     Atom *b)
 {
-    BoxKind box = shape == SHAPE_INT32   ? BOX_INT32
-                  : shape == SHAPE_INT64 ? BOX_INT64
-                                         : BOX_NATIVEINT;
+    BoxKind box = box_of_shape(shape);
     Atom *x = builder_unary(builder, OP_UNBOX, box, KIND_INT, a);
     return compare_words(builder, meaning, x, builder_unary(builder, OP_UNBOX, box, KIND_INT, b));
 }

@@ -45,12 +45,6 @@ PackMembers pack_members(Job *job)
     return members;
 }
 
-/* Whether `unit` is in the pack being made, at any depth. */
-static bool is_within(const Symbol *pack, const Symbol *unit)
-{
-    return strncmp(unit->text, pack->text, pack->length) == 0 && unit->text[pack->length] == '.';
-}
-
 static void check_places(const Linker *linker)
 {
     Job *job = linker->job;
@@ -59,12 +53,12 @@ static void check_places(const Linker *linker)
     for (uint32_t i = 0; i < linker->members.count; i++) {
         const Member *member = &linker->members.items[i];
         const LinkUnit *unit = &member->unit;
-        if (!member->is_packed && (!is_within(pack, unit->name) ||
+        if (!member->is_packed && (!symbol_is_within(unit->name, pack) ||
                                    strchr(unit->name->text + pack->length + 1, '.') != NULL))
             JOB_FAIL(job, "%s was not compiled with -for-pack %s", member->path, pack->text);
         for (uint32_t j = 0; j < unit->implementations.count; j++) {
             const Symbol *used = unit->implementations.items[j].name;
-            if (is_within(pack, used) && map_get(&earlier, MAP_KEY(used)) == NULL)
+            if (symbol_is_within(used, pack) && map_get(&earlier, MAP_KEY(used)) == NULL)
                 JOB_FAIL(job, "%s uses %s, which must come before it in the pack", member->path,
                          used->text);
         }

@@ -3,8 +3,6 @@
 #include "compiler/cps/fact.h"
 #include "compiler/support/hash.h"
 
-#include <string.h>
-
 enum {
     /* A version may ask for others without end: closures can build ever deeper closures of
      * themselves. These bound the length of such a chain, and all that one request leads to. */
@@ -98,12 +96,6 @@ static bool descends_from(const Code *code, const Group *family)
     return code->maker != NULL;
 }
 
-static bool is_inside(const Symbol *name, const Symbol *outer)
-{
-    return name->length > outer->length && name->text[outer->length] == '.' &&
-           memcmp(name->text, outer->text, outer->length) == 0;
-}
-
 /* Whether `fact` names a function that `family`, or a copy of it, made. A copy that assumed it
  * would make another such function, and so on. */
 static bool is_made_by(Unit *unit, const Fact *fact, const Group *family)
@@ -115,7 +107,7 @@ static bool is_made_by(Unit *unit, const Fact *fact, const Group *family)
         function = fact->closure.group->functions[fact->closure.index];
     for (uint32_t i = 0; function != NULL && i < family->function_count; i++) {
         const Code *member = family->functions[i];
-        if (member->loop_site != NULL && is_inside(function->name, member->name))
+        if (member->loop_site != NULL && symbol_is_within(function->name, member->name))
             return true;
     }
     return function != NULL && function->maker != NULL && descends_from(function->maker, family);
@@ -150,7 +142,7 @@ static Code *code_version(Unit *unit, Code *maker, Code *parent, Group *group, c
 static const Symbol *renamed(Unit *unit, const Renaming *renaming, const Symbol *name)
 {
     for (; renaming != NULL; renaming = renaming->outer) {
-        if (is_inside(name, renaming->from))
+        if (symbol_is_within(name, renaming->from))
             name = symbol_format(unit->compiler->symbols, "%s%s", renaming->to->text,
                                  name->text + renaming->from->length);
     }

@@ -87,6 +87,12 @@ const Symbol *symbol_format(SymbolTable *table, const char *format, ...)
     return symbol_intern(table, table->formatted.data, table->formatted.length);
 }
 
+bool symbol_is_within(const Symbol *name, const Symbol *outer)
+{
+    return name->length > outer->length && name->text[outer->length] == '.' &&
+           memcmp(name->text, outer->text, outer->length) == 0;
+}
+
 bool symbol_is(const Symbol *symbol, const char *text)
 {
     return symbol->text[0] == text[0] && strcmp(symbol->text, text) == 0 &&

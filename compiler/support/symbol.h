@@ -22,6 +22,8 @@ const Symbol *symbol_of(SymbolTable *table, const char *text);
 const Symbol *symbol_format(SymbolTable *table, const char *format, ...) PRINTF_LIKE(2, 3);
 
 bool symbol_is(const Symbol *symbol, const char *text);
+/* Whether `name` is `outer`, then a dot and whatever follows. */
+bool symbol_is_within(const Symbol *name, const Symbol *outer);
 /* Byte order, as OCaml compares strings. */
 int symbol_compare(const Symbol *a, const Symbol *b);
 

@@ -846,6 +846,18 @@ struct AstItem {
     };
 };
 
+/* What a type or mode annotation applies to, or NULL for any other expression. */
+static inline AstExpr *ast_annotated(const AstExpr *expr)
+{
+    if (expr->kind == AST_EXPR_CONSTRAINT)
+        return expr->constraint.value;
+    if (expr->kind == AST_EXPR_NEWTYPE)
+        return expr->newtype.body;
+    if (expr->kind == AST_EXPR_MODE)
+        return expr->moded.value;
+    return expr->kind == AST_EXPR_STACK ? expr->inner : NULL;
+}
+
 /* A whole .ml or .mli. */
 typedef struct {
     AstItems items;

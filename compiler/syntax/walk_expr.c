@@ -129,29 +129,17 @@ static void walk_cases(Walker *walker, AstCases cases)
 
 /* Functions and bindings */
 
-/* What the node wraps, if a function may lie beneath it and still be the same function. */
-static AstExpr *wrapped_by(const AstExpr *expr)
-{
-    if (expr->kind == AST_EXPR_CONSTRAINT)
-        return expr->constraint.value;
-    if (expr->kind == AST_EXPR_NEWTYPE)
-        return expr->newtype.body;
-    if (expr->kind == AST_EXPR_MODE)
-        return expr->moded.value;
-    return expr->kind == AST_EXPR_STACK ? expr->inner : NULL;
-}
-
 static bool is_function(const AstExpr *expr)
 {
-    while (wrapped_by(expr) != NULL)
-        expr = wrapped_by(expr);
+    while (ast_annotated(expr) != NULL)
+        expr = ast_annotated(expr);
     return expr->kind == AST_EXPR_FUN || expr->kind == AST_EXPR_FUNCTION;
 }
 
 static AstExpr *next_in_function(const AstExpr *link)
 {
     if (link->kind != AST_EXPR_FUN)
-        return wrapped_by(link);
+        return ast_annotated(link);
     return is_function(link->fun.body) ? link->fun.body : NULL;
 }
 

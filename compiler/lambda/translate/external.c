@@ -181,27 +181,19 @@ static Lambda *raise_with_backtrace(Translator *t, Lambdas arguments, Loc loc)
                      lambda_raise(unit, LAMBDA_RAISE_AGAIN, lambda_use(unit, exception), loc));
 }
 
-/* The label indexes the object's own table. */
-static Lambda *send_by_label(Translator *t, Lambdas arguments, Loc loc)
+/* The label of %sendself indexes the object's own table; any other is a public method's. */
+static Lambda *send_by_label(Translator *t, Builtin id, Lambdas arguments, Loc loc)
 {
     LambdaUnit *unit = t->unit;
     LambdaChain chain = { 0 };
     LambdaVariable *self = chain_name(unit, &chain, arguments.items[0], NULL);
+    Lambda *object = lambda_use(unit, self), *label = arguments.items[1];
     Lambda *method =
-        lambda_external(unit, "caml_get_public_method", true,
-                        LAMBDAS(unit, lambda_use(unit, self), arguments.items[1]), loc);
-    return chain_end(
-        &chain, lambda_apply(unit, t->owner, loc, method, LAMBDAS(unit, lambda_use(unit, self))));
-}
-
-static Lambda *send_to_self(Translator *t, Lambdas arguments, Loc loc)
-{
-    LambdaUnit *unit = t->unit;
-    LambdaChain chain = { 0 };
-    LambdaVariable *self = chain_name(unit, &chain, arguments.items[0], NULL);
-    Lambda *table = lambda_mutable_field(unit, lambda_use(unit, self), 0, NULL);
-    Lambda *method =
-        lambda_builtin(unit, BUILTIN_ARRAY_UNSAFE_GET, LAMBDAS(unit, table, arguments.items[1]));
+        id == BUILTIN_SENDSELF
+            ? lambda_builtin(unit, BUILTIN_ARRAY_UNSAFE_GET,
+                             LAMBDAS(unit, lambda_mutable_field(unit, object, 0, NULL), label))
+            : lambda_external(unit, "caml_get_public_method", true, LAMBDAS(unit, object, label),
+                              loc);
     return chain_end(
         &chain, lambda_apply(unit, t->owner, loc, method, LAMBDAS(unit, lambda_use(unit, self))));
 }
@@ -261,9 +253,9 @@ static Lambda *expand_control(Translator *t, const ExternalUse *use, Builtin id,
                             operands[0], use->loc);
     if (id == BUILTIN_RAISE_WITH_BACKTRACE)
         return raise_with_backtrace(t, arguments, use->loc);
-    if (id == BUILTIN_SEND || id == BUILTIN_SENDCACHE)
-        return send_by_label(t, arguments, use->loc);
-    return id == BUILTIN_SENDSELF ? send_to_self(t, arguments, use->loc) : NULL;
+    if (id == BUILTIN_SEND || id == BUILTIN_SENDCACHE || id == BUILTIN_SENDSELF)
+        return send_by_label(t, id, arguments, use->loc);
+    return NULL;
 }
 
 static Lambda *expand_structure(Translator *t, const ExternalUse *use, Builtin id,

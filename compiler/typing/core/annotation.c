@@ -3,17 +3,6 @@
 #include "compiler/typing/core/core.h"
 #include "compiler/typing/typexpr.h"
 
-const AstExpr *syntax_annotated(const AstExpr *syntax)
-{
-    if (syntax->kind == AST_EXPR_CONSTRAINT)
-        return syntax->constraint.value;
-    if (syntax->kind == AST_EXPR_NEWTYPE)
-        return syntax->newtype.body;
-    if (syntax->kind == AST_EXPR_MODE)
-        return syntax->moded.value;
-    return syntax->kind == AST_EXPR_STACK ? syntax->inner : NULL;
-}
-
 /* The annotation leaves no node: its type and attributes go to the one within. */
 static TypedExpr *annotate(Typer *typer, const AstExpr *syntax, TypedExpr *inner, Type *type,
                            const Expected *expected)

@@ -41,7 +41,7 @@ static Type *approximate_annotated(Typer *typer, Env *env, const AstExpr *value,
 const AstExpr *syntax_first_result(const AstExpr *syntax)
 {
     if (syntax->kind == AST_EXPR_MODE || syntax->kind == AST_EXPR_STACK)
-        return syntax_annotated(syntax);
+        return ast_annotated(syntax);
     if (syntax->kind == AST_EXPR_LET)
         return syntax->let.body;
     if (syntax->kind == AST_EXPR_MATCH)

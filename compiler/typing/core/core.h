@@ -132,8 +132,6 @@ ExprChecker check_mode, check_stack, check_exclave;
 ExprChecker check_if, check_sequence, check_while, check_for; /* control.c */
 ExprChecker check_assert, check_lazy, check_extension;
 
-/* What a type or mode annotation applies to, or NULL for any other expression (annotation.c). */
-const AstExpr *syntax_annotated(const AstExpr *syntax);
 /* The first part whose value may be that of the whole, or NULL (approximate.c). */
 const AstExpr *syntax_first_result(const AstExpr *syntax);
 

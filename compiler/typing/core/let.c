@@ -98,8 +98,8 @@ typedef struct {
 
 static bool defines_function(const AstExpr *syntax)
 {
-    while (syntax_annotated(syntax) != NULL)
-        syntax = syntax_annotated(syntax);
+    while (ast_annotated(syntax) != NULL)
+        syntax = ast_annotated(syntax);
     return syntax_is_function(syntax);
 }
 
